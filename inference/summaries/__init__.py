@@ -1,0 +1,1 @@
+"""Summarisers, and the check of a summary against its sentences."""
