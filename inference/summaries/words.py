@@ -18,7 +18,7 @@ _FUNCTION_WORDS = {
     "es": "el la los las un una unos unas y e o u pero si como de del a al en por para con que "
     "este esta esto ese esa eso es son era fue ser soy estoy estaba estar he ha han hay yo me mi "
     "mis tu te se su sus le les lo nos ella muy ya tambien cuando",
-    "zh": "的 了 着 过 是 在 和 与 我 你 他 她 它 们 这 那 就 都 也 还 很 啊 呀 吧 呢 吗 把 被 得 地 个",
+    "zh": " ".join("的了着过是在和与我你他她它们这那就都也还很啊呀吧呢吗把被得地个对"),
 }
 FUNCTION_WORDS = {language: frozenset(text.split()) for language, text in _FUNCTION_WORDS.items()}
 
