@@ -1,0 +1,108 @@
+"""Logistic heads over a sentence embedding and character n-grams."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from safetensors.numpy import load_file, save_file
+from threadpoolctl import threadpool_limits
+
+from inference.classifiers.ngrams import BUCKETS, count_ngrams, tf_idf, vocabulary
+from inference.classifiers.task import Example, Task
+from inference.encoders.embeddings import embed, sentence_encoder
+from inference.encoders.windows import Text
+from inference.errors import BadModelFolder
+
+WEIGHTS_FILE = "linear.safetensors"
+MOST_WEIGHTS = 2_000_000  # N-grams times labels; bounds the solver's memory.
+
+
+class Spread(NamedTuple):
+    """The prior's standard deviation for each kind of weight. Larger fits more closely."""
+
+    embedding: float
+    ngrams: float
+
+
+@dataclass(frozen=True)
+class LinearHeads:
+    columns: np.ndarray
+    idf: np.ndarray
+    ngram_weights: np.ndarray
+    embedding_weights: np.ndarray
+    bias: np.ndarray
+
+    def logits(self, texts: Sequence[Text], cache_folder: Path | None = None) -> np.ndarray:
+        strings = [text.text for text in texts]
+        return self.logits_from(strings, embed(strings, cache_folder))
+
+    def logits_from(self, strings: Sequence[str], vectors: np.ndarray) -> np.ndarray:
+        ngrams = tf_idf(count_ngrams(strings), self.columns, self.idf)
+        return ngrams @ self.ngram_weights + vectors @ self.embedding_weights + self.bias
+
+    def save(self, folder: Path) -> dict[str, Any]:
+        save_file(vars(self), folder / WEIGHTS_FILE)
+        return {"kind": "linear", "encoder": sentence_encoder()}
+
+    @classmethod
+    def load(cls, folder: Path, entry: dict[str, Any]) -> "LinearHeads":
+        # The folder never chooses what is downloaded; it can only match this installation.
+        if Path(entry["encoder"]).name != Path(sentence_encoder()).name:
+            raise BadModelFolder("The model was trained with another sentence encoder.")
+        heads = cls(**load_file(folder / WEIGHTS_FILE))
+        if len(heads.columns) > BUCKETS:
+            raise BadModelFolder("The model has too many n-grams.")
+        return heads
+
+
+def fit_heads(
+    task: Task,
+    examples: Sequence[Example],
+    vectors: np.ndarray,
+    *,
+    weights: np.ndarray,
+    borrowed: np.ndarray,
+    spread: Spread,
+) -> LinearHeads:
+    """Fit all heads at once.
+
+    `borrowed` marks examples from outside the project. They get a bias of their own, so they
+    teach what a label looks like without teaching how common it is.
+    """
+    from scipy.optimize import minimize
+    from scipy.special import expit
+
+    present, known = task.conditional_truth(examples)
+    targets, importance = present.astype(np.float32), (known * weights[:, None]).astype(np.float32)
+    counts = count_ngrams([example.text.text for example in examples])
+    columns, idf = vocabulary(counts, MOST_WEIGHTS // len(task.keys))
+    ngrams = tf_idf(counts, columns, idf) * np.float32(spread.ngrams)
+    centre = np.average(vectors, axis=0, weights=weights)
+    dense = np.column_stack([(vectors - centre) * spread.embedding, borrowed, np.ones(len(vectors))])
+    dense = dense.astype(np.float32)
+    rates = ((targets * importance).sum(axis=0) + 0.5) / (importance.sum(axis=0) + 1)
+    # With no example to say otherwise, a label is rare, not an even bet.
+    prior = np.where(importance.any(axis=0), np.log(rates / (1 - rates)), -4).astype(np.float32)
+
+    def unpack(flat: np.ndarray) -> list[np.ndarray]:
+        return np.split(flat.astype(np.float32).reshape(-1, len(task.keys)), [len(columns)])
+
+    def loss_and_gradient(flat: np.ndarray) -> tuple[float, np.ndarray]:
+        on_ngrams, on_dense = unpack(flat)
+        logits = ngrams @ on_ngrams + dense @ on_dense + prior
+        losses = importance * (np.logaddexp(0, logits) - targets * logits)
+        errors = importance * (expit(logits) - targets)
+        gradient = np.concatenate([ngrams.T @ errors, dense.T @ errors]).ravel()
+        return losses.sum(dtype=float) + flat @ flat / 2, gradient + flat
+
+    start = np.zeros((len(columns) + dense.shape[1]) * len(task.keys))
+    options = {"maxiter": 200, "maxcor": 5, "ftol": 1e-5}
+    # The matrices are thin: more threads only spin, and would crowd out the web server.
+    with threadpool_limits(1):
+        fitted = minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", options=options)
+    on_ngrams, on_dense = unpack(fitted.x)
+    on_embedding = on_dense[:-2] * np.float32(spread.embedding)
+    bias = prior + on_dense[-1] + borrowed.all() * on_dense[-2] - centre @ on_embedding
+    return LinearHeads(columns, idf, on_ngrams * np.float32(spread.ngrams), on_embedding, bias)

@@ -1,0 +1,1 @@
+"""One module for each recipe, each with `train(run) -> Classifier`."""

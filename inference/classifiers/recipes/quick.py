@@ -1,0 +1,60 @@
+"""The `quick` recipe: linear heads that borrow examples until the project has its own."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from inference.classifiers.classifier import Classifier
+from inference.classifiers.decisions import tuned_rule
+from inference.classifiers.linear import LinearHeads, Spread, fit_heads
+from inference.classifiers.starter import starter_examples, starter_keys, starter_vectors
+from inference.classifiers.task import Example, Progress, Run, Task, parent_of, texts_of
+from inference.encoders.embeddings import embed, sentence_encoder
+from inference.encoders.windows import Text
+
+SPREAD = Spread(embedding=2.0, ngrams=3.0)
+HALF_WEIGHT_AT = 200  # With this many of the project's examples, a borrowed one counts half.
+
+
+def train(run: Run) -> Classifier:
+    heads = fit_quick_heads(run)
+    members = [(1.0, heads)]
+    scores = Classifier(run.task, members).predict_proba(texts_of(run.validation), run.cache_folder)
+    rule = tuned_rule(run.task, run.training, run.validation, scores)
+    run.progress(Progress("finishing", 1, 1))
+    return Classifier(run.task, members, rule, {"encoder": sentence_encoder()})
+
+
+def fit_quick_heads(run: Run) -> LinearHeads:
+    examples = [*run.training, *_guide_examples(run.task)]
+    vectors = embed(
+        [example.text.text for example in examples],
+        run.cache_folder,
+        lambda done, total: run.progress(Progress("embedding", done, total)),
+    )
+    if run.task.starter:
+        blocks = [vectors] if examples else []
+        vectors = np.concatenate([*blocks, starter_vectors(run.task.starter)])
+        examples += _usable_starter_examples(run.task, run.task.starter)
+    run.progress(Progress("training", 0, 1))
+    borrowed = np.arange(len(examples)) >= len(run.training)
+    weights = np.where(borrowed, HALF_WEIGHT_AT / (HALF_WEIGHT_AT + len(run.training)), 1)
+    return fit_heads(run.task, examples, vectors, weights=weights, borrowed=borrowed, spread=SPREAD)
+
+
+def _guide_examples(task: Task) -> list[Example]:
+    return [
+        Example(Text(description), {key})
+        for key in task.keys
+        for description in task.descriptions.get(key, ())
+        if description
+    ]
+
+
+def _usable_starter_examples(task: Task, scheme: str) -> Sequence[Example]:
+    """A project may have added labels, of which the starter knows nothing, or retired some."""
+    added = frozenset(task.keys) - set(starter_keys(scheme))
+    return [
+        Example(example.text, {*example.labels, *map(parent_of, example.labels)}, added)
+        for example in starter_examples(scheme)
+    ]

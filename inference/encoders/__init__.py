@@ -1,0 +1,1 @@
+"""Pretrained text encoders: fetching them, and running them quickly on a CPU."""

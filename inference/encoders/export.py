@@ -1,0 +1,81 @@
+"""From pretrained files to a torch module, and from a torch module to an int8 ONNX graph."""
+
+import logging
+import tempfile
+import warnings
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+from onnxruntime.quantization import QuantType, quantize_dynamic
+from tokenizers import Tokenizer
+
+from inference.encoders.hub import pretrained_folder
+from inference.encoders.runtime import GRAPH_FILE, TOKENIZER_FILE
+from inference.errors import EncoderUnavailable
+
+
+def load_pretrained(name: str) -> tuple[Any, Tokenizer]:
+    """Return the encoder and its tokenizer. Code that comes with a model is never run."""
+    folder = pretrained_folder(name)
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    options = {"local_files_only": True, "trust_remote_code": False}
+    try:
+        encoder = transformers.AutoModel.from_pretrained(folder, dtype=torch.float32, **options)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **options).backend_tokenizer
+    except (OSError, ValueError, AttributeError) as error:
+        raise EncoderUnavailable(name, "its files are not those of a text encoder") from error
+    if encoder.config.is_encoder_decoder:
+        raise EncoderUnavailable(name, "it is a text generator, not an encoder")
+    tokenizer.no_truncation()
+    tokenizer.no_padding()
+    return encoder, tokenizer
+
+
+def export_graph(network: torch.nn.Module) -> bytes:
+    """Trace `network(ids, focus)` for one unpadded window, and store its weights as int8."""
+    ids = torch.full((1, 9), 2)
+    with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        exact, small = Path(scratch, "exact.onnx"), Path(scratch, "small.onnx")
+        torch.onnx.export(
+            network.cpu().eval(),
+            (ids, torch.ones_like(ids)),
+            exact,
+            input_names=["ids", "focus"],
+            dynamic_axes={"ids": {1: "tokens"}, "focus": {1: "tokens"}},
+            opset_version=17,
+            dynamo=False,  # The tracer takes seconds where the compiler takes a minute.
+        )
+        logging.disable(logging.WARNING)  # The quantiser gives advice through the root logger.
+        try:
+            quantize_dynamic(
+                exact,
+                small,
+                op_types_to_quantize=["MatMul", "Gather"],
+                weight_type=QuantType.QInt8,
+                per_channel=True,
+                reduce_range=True,  # Eight-bit products overflow on processors without VNNI.
+            )
+        finally:
+            logging.disable(logging.NOTSET)
+        return small.read_bytes()
+
+
+class TokenSum(torch.nn.Module):
+    """Summed, not averaged, so that a long text's windows add up in proportion to their length."""
+
+    def __init__(self, encoder: torch.nn.Module) -> None:
+        super().__init__()
+        self.encoder = encoder
+
+    def forward(self, ids: torch.Tensor, focus: torch.Tensor) -> torch.Tensor:
+        return (self.encoder(input_ids=ids)[0] * focus[..., None]).sum(1)
+
+
+def export_sentence_encoder(name: str, folder: Path) -> None:
+    encoder, tokenizer = load_pretrained(name)
+    (folder / GRAPH_FILE).write_bytes(export_graph(TokenSum(encoder)))
+    tokenizer.save(str(folder / TOKENIZER_FILE), pretty=False)

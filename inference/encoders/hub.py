@@ -1,0 +1,65 @@
+"""Where pretrained weights come from, and where what we derive from them is kept."""
+
+import os
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+
+from filelock import FileLock
+from platformdirs import user_cache_path
+
+from inference.errors import EncoderUnavailable
+
+PROBE_SECONDS = 5
+TOKENIZER_FILES = ["*.json", "vocab.txt", "merges.txt", "*.model"]
+# In order of preference. Transformers reads the second kind as tensors only, running no code.
+WEIGHT_FILES = ["model*.safetensors", "pytorch_model*.bin"]
+
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+
+
+def machine_cache() -> Path:
+    """Shared by every installation of this user, so it holds nothing derived from posts."""
+    return Path(os.environ.get("PATHWAYS_CACHE") or user_cache_path("pathways"))
+
+
+def built_once(name: str, build: Callable[[Path], None]) -> Path:
+    """Return a folder of the machine's cache, which one process fills while the others wait."""
+    folder = machine_cache() / name
+    if not folder.is_dir():
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(f"{folder}.lock"):
+            if not folder.is_dir():
+                partial = Path(f"{folder}.partial")
+                shutil.rmtree(partial, ignore_errors=True)
+                partial.mkdir()
+                build(partial)
+                partial.rename(folder)
+    return folder
+
+
+def pretrained_folder(name: str) -> Path:
+    """Return the files of a hub name or local folder, using the network only if they are absent."""
+    if Path(name).is_dir():
+        return Path(name)
+    import huggingface_hub as hub
+
+    try:
+        config = hub.try_to_load_from_cache(name, "config.json")
+        if isinstance(config, str) and _is_complete(Path(config).parent):
+            return Path(config).parent
+        # Downloads retry for minutes; one short request finds out whether there is a network.
+        hub.get_hf_file_metadata(hub.hf_hub_url(name, "config.json"), timeout=PROBE_SECONDS)
+        for weights in WEIGHT_FILES:
+            folder = Path(hub.snapshot_download(name, allow_patterns=[*TOKENIZER_FILES, weights]))
+            if _is_complete(folder):
+                return folder
+    except Exception as error:  # The hub's errors and its HTTP client's share no base class.
+        raise EncoderUnavailable(name) from error
+    raise EncoderUnavailable(name, "it has no weights or no tokenizer")
+
+
+def _is_complete(folder: Path) -> bool:
+    return any(any(folder.glob(pattern)) for pattern in WEIGHT_FILES) and any(
+        (folder / name).exists() for name in ("tokenizer.json", "vocab.txt", "vocab.json")
+    )
