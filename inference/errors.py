@@ -16,6 +16,7 @@ class TooLittleData(Exception):
     MESSAGES = {
         "examples": "This recipe needs %(needed)s labelled texts for training and has %(found)s.",
         "variety": "Every training text has the same labels. Label some that differ.",
+        "authors": "This check needs labelled texts by at least two authors.",
         "validation": "Validation needs %(needed)s labelled texts and has %(found)s.",
     }
 

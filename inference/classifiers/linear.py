@@ -80,7 +80,9 @@ def fit_heads(
     columns, idf = vocabulary(counts, MOST_WEIGHTS // len(task.keys))
     ngrams = tf_idf(counts, columns, idf) * np.float32(spread.ngrams)
     centre = np.average(vectors, axis=0, weights=weights)
-    dense = np.column_stack([(vectors - centre) * spread.embedding, borrowed, np.ones(len(vectors))])
+    dense = np.column_stack(
+        [(vectors - centre) * spread.embedding, borrowed, np.ones(len(vectors))]
+    )
     dense = dense.astype(np.float32)
     rates = ((targets * importance).sum(axis=0) + 0.5) / (importance.sum(axis=0) + 1)
     # With no example to say otherwise, a label is rare, not an even bet.

@@ -15,6 +15,8 @@ from inference.encoders.hub import pretrained_folder
 from inference.encoders.runtime import GRAPH_FILE, TOKENIZER_FILE
 from inference.errors import EncoderUnavailable
 
+LARGE_TABLE = 10_000  # Rows: a vocabulary, not a table of positions.
+
 
 def load_pretrained(name: str) -> tuple[Any, Tokenizer]:
     """Return the encoder and its tokenizer. Code that comes with a model is never run."""
@@ -34,14 +36,37 @@ def load_pretrained(name: str) -> tuple[Any, Tokenizer]:
     return encoder, tokenizer
 
 
+class Int8Embedding(torch.nn.Module):
+    """A scale for each token loses less than one for the table, and keeps the export small."""
+
+    def __init__(self, table: torch.Tensor) -> None:
+        super().__init__()
+        scales = (table.amax(1).maximum(-table.amin(1)) / 127).clamp(min=1e-12)[:, None]
+        blocks = zip(table.split(4096), scales.split(4096), strict=True)
+        rows = torch.cat([(block / scale).round().to(torch.int8) for block, scale in blocks])
+        self.register_buffer("scales", scales)
+        self.register_buffer("rows", rows)
+
+    def forward(self, ids: torch.Tensor) -> torch.Tensor:
+        return self.rows[ids].float() * self.scales[ids]
+
+
 def export_graph(network: torch.nn.Module) -> bytes:
-    """Trace `network(ids, focus)` for one unpadded window, and store its weights as int8."""
+    """Trace `network(ids, focus)` for one unpadded window, and store its weights as int8.
+
+    The network cannot be trained afterwards.
+    """
+    network.cpu().eval()
+    for module in list(network.modules()):
+        for name, child in module.named_children():
+            if isinstance(child, torch.nn.Embedding) and child.num_embeddings > LARGE_TABLE:
+                setattr(module, name, Int8Embedding(child.weight.detach()))
     ids = torch.full((1, 9), 2)
     with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings():
         warnings.simplefilter("ignore")
         exact, small = Path(scratch, "exact.onnx"), Path(scratch, "small.onnx")
         torch.onnx.export(
-            network.cpu().eval(),
+            network,
             (ids, torch.ones_like(ids)),
             exact,
             input_names=["ids", "focus"],
@@ -54,7 +79,7 @@ def export_graph(network: torch.nn.Module) -> bytes:
             quantize_dynamic(
                 exact,
                 small,
-                op_types_to_quantize=["MatMul", "Gather"],
+                op_types_to_quantize=["MatMul"],
                 weight_type=QuantType.QInt8,
                 per_channel=True,
                 reduce_range=True,  # Eight-bit products overflow on processors without VNNI.

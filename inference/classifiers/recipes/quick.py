@@ -12,7 +12,7 @@ from inference.classifiers.task import Example, Progress, Run, Task, parent_of, 
 from inference.encoders.embeddings import embed, sentence_encoder
 from inference.encoders.windows import Text
 
-SPREAD = Spread(embedding=2.0, ngrams=3.0)
+SPREAD = Spread(embedding=2.5, ngrams=4.0)
 HALF_WEIGHT_AT = 200  # With this many of the project's examples, a borrowed one counts half.
 
 
