@@ -13,3 +13,7 @@ class Refusal(Exception):
         super().__init__(message % values if values else message)
         self.message = message
         self.values = values
+
+
+class Conflict(Refusal):
+    """The request was sound, but things have changed since the user last looked."""

@@ -1,0 +1,175 @@
+"""Handing out seats. Nothing is counted to find the next one."""
+
+import random
+from collections.abc import Sequence
+from datetime import timedelta
+
+from django.db import connection, transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext_noop
+
+from annotator.access import UNFINISHED, Right, members_with, require
+from annotator.actions.audit import record
+from annotator.domain.errors import Refusal
+from annotator.models import Assignment, Item, Project, Split, Study, User
+
+Status, Purpose = Assignment.Status, Assignment.Purpose
+
+LEASE = timedelta(minutes=30)
+MAX_BULK_ITEMS = 10_000
+
+_NEW_TO_RATER = """
+    NOT EXISTS (
+        SELECT FROM annotator_assignment own
+        WHERE own.item_id = seat.item_id AND own.round = seat.round AND own.rater_id = %(rater)s
+        OFFSET 0  -- Keeps this a probe of a few rows, whatever the statistics say.
+    )
+"""
+# COALESCE stops at the first answer: the rater's own seat, a lapsed one, then the queue.
+_NEXT_SEAT = f"""
+    SELECT COALESCE(
+        (SELECT id FROM annotator_assignment
+         WHERE study_id = %(study)s AND rater_id = %(rater)s AND status IN ('claimed', 'reserved')
+         ORDER BY status, priority DESC, id LIMIT 1 FOR NO KEY UPDATE),
+        (SELECT id FROM annotator_assignment seat
+         WHERE %(takes_work)s AND study_id = %(study)s AND status = 'claimed'
+           AND lease_until < %(now)s AND purpose = 'work' AND {_NEW_TO_RATER}
+         ORDER BY lease_until LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED),
+        (SELECT id FROM annotator_assignment seat
+         WHERE %(takes_work)s AND study_id = %(study)s AND status = 'waiting'
+           AND follows_rater <> %(rater)s AND {_NEW_TO_RATER}
+         ORDER BY number DESC, priority DESC, item_id LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED)
+    )
+"""
+
+
+@transaction.atomic
+def claim_next(study: Study, *, actor: User) -> Assignment | None:
+    """Return the seat that the rater should work on now, under a fresh lease."""
+    with connection.cursor() as cursor:
+        _take_turn(study, actor)
+        cursor.execute(
+            _NEXT_SEAT,
+            {"study": study.pk, "rater": actor.pk, "now": timezone.now(), "takes_work": True},
+        )
+        (seat_id,) = cursor.fetchone()
+    if seat_id is None:
+        return None
+    seats = Assignment.objects.select_related("item__post", "item__prediction")
+    seat = seats.defer("item__post__original", "item__prediction__scores").get(pk=seat_id)
+    seat.study = seat.item.study = study
+    if seat.rater_id != actor.pk:
+        _hand_over(seat, actor)
+    seat.status = Status.CLAIMED
+    seat.lease_until = max(timezone.now() + LEASE, seat.lease_until or timezone.now())
+    _note_suggestions(seat)
+    seat.save(force_update=True)
+    return seat
+
+
+def _take_turn(study: Study, rater: User) -> None:
+    """Check the right, and make a rater's two tabs wait for each other."""
+    member = members_with(study.project_id, Right.LABEL).filter(user=rater)
+    if not member.select_for_update(of=["self"], no_key=True).values_list("pk"):
+        require(rater, study.project_id, Right.LABEL)
+
+
+def _hand_over(seat: Assignment, rater: User) -> None:
+    """Give a seat to a new rater, with nothing left of the last one, and open the next."""
+    if seat.rater_id:  # That rater may take the following seat after all.
+        seat.item.assignments.filter(follows_rater=seat.rater_id).update(follows_rater=0)
+    seat.rater = rater
+    seat.draft, seat.draft_stamp, seat.shown, seat.lease_until = None, "", None, None
+    seat.is_held_back = random.random() < seat.study.holdback_share
+    seat.seat_count = seat.seat_count or seat.study.raters_per_item
+    if seat.number < seat.seat_count:
+        open_seat(seat, number=seat.number + 1)
+
+
+def open_seat(after: Assignment, *, number: int) -> None:
+    """Queue a seat on the same item, unless it has one of that number."""
+    seat = Assignment(
+        item_id=after.item_id,
+        study_id=after.study_id,
+        round=after.round,
+        number=number,
+        seat_count=after.seat_count,
+        follows_rater=after.rater_id or 0,
+        priority=after.priority,
+    )
+    Assignment.objects.bulk_create([seat], ignore_conflicts=True)
+
+
+def may_show_suggestions(seat: Assignment) -> bool:
+    return (
+        seat.study.shows_suggestions
+        and seat.item.post.split != Split.TEST
+        and not seat.is_held_back
+        and seat.purpose in (Purpose.WORK, Purpose.GOLD)
+    )
+
+
+def _note_suggestions(seat: Assignment) -> None:
+    """Record what the rater is about to see. A later prediction leaves it alone."""
+    prediction = getattr(seat.item, "prediction", None)
+    if seat.shown is None and prediction and may_show_suggestions(seat):
+        seat.shown = {
+            "spans": prediction.spans,
+            "choices": prediction.suggestions,
+            "reasons": prediction.reasons,
+            "source": prediction.source,
+        }
+
+
+def release_seats(project: Project, rater: User) -> None:
+    """Put the unfinished seats of someone who has left back in the queue."""
+    seats = rater.assignments.filter(study__project=project, status__in=UNFINISHED)
+    seats.exclude(purpose=Purpose.WORK).update(status=Status.WITHDRAWN)
+    seats.update(status=Status.WAITING, rater=None, draft=None, lease_until=None)
+
+
+def _chosen_ids(study: Study, items: QuerySet[Item]) -> Sequence[int]:
+    open_items = items.filter(study=study, state=Item.State.OPEN)
+    ids = list(open_items.values_list("pk", flat=True)[: MAX_BULK_ITEMS + 1])
+    if len(ids) > MAX_BULK_ITEMS:
+        raise Refusal(
+            gettext_noop("At most %(most)s posts can be changed at once. Narrow the search."),
+            most=MAX_BULK_ITEMS,
+        )
+    return ids
+
+
+@transaction.atomic
+def prioritise(study: Study, items: QuerySet[Item], *, actor: User) -> int:
+    """Move open items to the front of the queue, and return how many moved."""
+    require(actor, study.project_id, Right.REVIEW)
+    ids = _chosen_ids(study, items)
+    # Later requests go before earlier ones, and all go before a model's ordering.
+    priority = int(timezone.now().timestamp()) // 10
+    Item.objects.filter(pk__in=ids).update(priority=priority)
+    Assignment.objects.filter(item__in=ids, revision=0).update(priority=priority)
+    record("items.prioritised", study, actor=actor, project_id=study.project_id, count=len(ids))
+    return len(ids)
+
+
+@transaction.atomic
+def assign(study: Study, items: QuerySet[Item], rater: User, *, actor: User) -> int:
+    """Reserve a free seat on each item for the rater, and return how many there were."""
+    require(actor, study.project_id, Right.REVIEW)
+    _take_turn(study, rater)
+    ids = _chosen_ids(study, items)
+    seats = study.assignments.filter(item__in=ids, status=Status.WAITING)
+    taken = set(rater.assignments.filter(item__in=ids).values_list("item", "round"))
+    count = 0
+    for seat in seats.order_by("number").select_for_update(no_key=True, skip_locked=True):
+        if (seat.item_id, seat.round) not in taken:
+            taken.add((seat.item_id, seat.round))
+            _hand_over(seat, rater)
+            seat.status = Status.RESERVED
+            seat.save(force_update=True)
+            count += 1
+    record(
+        "items.assigned", study, actor=actor, project_id=study.project_id, count=count, to=rater.pk
+    )
+    return count

@@ -1,0 +1,45 @@
+"""How an item moves on once answers are in. Callers hold the item's lock."""
+
+from collections.abc import Sequence, Set
+
+from django.utils import timezone
+
+from annotator.access import UNFINISHED
+from annotator.domain.choices import Choice, disagreements, most_specific
+from annotator.models import Annotation, Assignment, Item, Mark
+
+
+def lock_item(item_id: int) -> Item:
+    return Item.objects.select_for_update(no_key=True).get(pk=item_id)
+
+
+def store_annotation(annotation: Annotation, choices: Set[Choice]) -> Annotation:
+    annotation.save(force_insert=True)
+    annotation.choices = most_specific(choices)
+    Mark.objects.bulk_create(
+        Mark(annotation=annotation, unit=unit, key=key) for unit, key in annotation.choices
+    )
+    return annotation
+
+
+def compare(item: Item, answers: Sequence[Annotation]) -> None:
+    """Make the item final or disputed, given every rater's latest answer. The caller saves it."""
+    differences = disagreements(*(answer.choices_on(item) for answer in answers))
+    if not differences:
+        make_final(item, answers[-1])
+        return
+    item.state = Item.State.DISPUTED
+    is_subtype = all("." in key for _, key in differences)
+    item.dispute = Item.Dispute.SUBTYPE if is_subtype else Item.Dispute.PARENT
+
+
+def make_final(item: Item, annotation: Annotation) -> None:
+    item.state, item.dispute = Item.State.FINAL, ""
+    item.final, item.final_at, item.needs_summary = annotation, timezone.now(), True
+
+
+def withdraw_seats(item: Item) -> None:
+    """Take the item out of the queue and out of raters' hands."""
+    seats = item.assignments.filter(purpose=Assignment.Purpose.WORK)
+    seats.filter(status=Assignment.Status.WAITING).delete()
+    seats.filter(status__in=UNFINISHED).update(status=Assignment.Status.WITHDRAWN)

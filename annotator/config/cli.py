@@ -1,0 +1,67 @@
+"""The `pathways` command: bring up what the words need, then hand them to Django."""
+
+import os
+import signal
+import sys
+from contextlib import ExitStack
+
+from annotator.config.home import enter_demo_home
+from annotator.config.private_database import private_database
+from annotator.domain.errors import Refusal
+
+NEVER_USE_DATABASE = {"help", "version", "--version", "benchmark", "check", "makemessages"}
+USE_DATABASE_WITH_PROJECT = {"predict", "summarize", "check_summary"}
+
+
+def main() -> None:
+    words = sys.argv[1:]
+    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
+        words = ["serve", *words]
+    os.environ["DJANGO_SETTINGS_MODULE"] = "annotator.config.settings"
+    for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        # Unwind as Ctrl-C does, so that the database stops. A hang-up ignored by nohup stays so.
+        if ending != signal.SIGHUP or signal.getsignal(ending) != signal.SIG_IGN:
+            signal.signal(ending, signal.default_int_handler)
+    try:
+        if words[0] == "demo":
+            enter_demo_home()
+        _execute(words)
+    except Refusal as refusal:
+        sys.exit(f"Error: {refusal}")
+    except OSError as error:
+        sys.exit(f"Error: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def _needs_database(words: list[str]) -> bool:
+    if words[0] in NEVER_USE_DATABASE or {"-h", "--help"} & set(words):
+        return False
+    names_project = any(word.startswith("--proj") for word in words)
+    return names_project or words[0] not in USE_DATABASE_WITH_PROJECT
+
+
+def _execute(words: list[str]) -> None:
+    import django
+    from django.core.management import execute_from_command_line
+    from django.db import OperationalError, connection
+
+    from annotator.config.preparation import compile_translations, migrate
+
+    django.setup()
+    compile_translations()
+    with ExitStack() as stack:
+        if _needs_database(words):
+            if not os.environ.get("DATABASE_URL"):
+                stack.enter_context(private_database())
+            try:
+                connection.ensure_connection()
+            except OperationalError as error:
+                raise Refusal("The database cannot be reached: %(why)s", why=error) from None
+            if words[0] not in ("migrate", "makemigrations"):
+                migrate()
+        execute_from_command_line(["pathways", *words])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,33 @@
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import CommandParser
+from django.urls import reverse
+
+from annotator.actions.team import invite_owner
+from annotator.management.base import PathwaysCommand
+from annotator.management.supervisor import listen, supervise
+
+
+class Command(PathwaysCommand):
+    help = "Serve Pathways on this machine, with its workers, until Ctrl-C."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--port", type=int, help="8000 if it is free, by default")
+
+    def handle(self, *args: Any, port: int | None, **options: Any) -> None:
+        listener = listen(port)
+        address = settings.PUBLIC_URL or f"http://127.0.0.1:{listener.getsockname()[1]}"
+        greeting, path = self.welcome()
+
+        def announce() -> None:
+            self.stdout.write(f"\n{greeting}\n\n    {address}{path}\n\nCtrl-C stops it.")
+            self.stdout.flush()
+
+        supervise(listener, announce)
+
+    def welcome(self) -> tuple[str, str]:
+        if token := invite_owner():
+            greeting = "Pathways is running. This link works once, and creates the first admin:"
+            return greeting, reverse("join", args=[token])
+        return "Pathways is running:", "/"

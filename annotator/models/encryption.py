@@ -1,0 +1,34 @@
+"""Encryption and keyed digests, under the home's key."""
+
+import hashlib
+import os
+from functools import cache
+
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+from django.conf import settings
+
+NONCE_BYTES = 12
+
+
+@cache
+def _cipher() -> AESGCM:
+    return AESGCM(settings.ENCRYPTION_KEY)
+
+
+def encrypt(text: str) -> bytes:
+    nonce = os.urandom(NONCE_BYTES)
+    return nonce + _cipher().encrypt(nonce, text.encode(), None)
+
+
+def decrypt(sealed: bytes | memoryview) -> str:
+    return _cipher().decrypt(sealed[:NONCE_BYTES], sealed[NONCE_BYTES:], None).decode()
+
+
+@cache
+def _digest_key() -> bytes:
+    return hashlib.blake2b(settings.ENCRYPTION_KEY, person=b"digests").digest()
+
+
+def keyed_digest(*parts: str) -> bytes:
+    """Return 16 bytes that cannot be matched to a guessed text without the key."""
+    return hashlib.blake2b("\0".join(parts).encode(), key=_digest_key(), digest_size=16).digest()

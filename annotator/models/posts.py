@@ -1,0 +1,39 @@
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from annotator.models.people import Project
+
+
+class Split(models.TextChoices):
+    TRAIN = "train", _("Training")
+    VALIDATION = "validation", _("Validation")
+    TEST = "test", _("Test")
+
+
+class Author(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, db_index=False, related_name="authors")
+    pseudonym = models.CharField(max_length=32)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["project", "pseudonym"], name="one_per_pseudonym")
+        ]
+
+
+class Post(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, db_index=False, related_name="posts")
+    author = models.ForeignKey(Author, models.CASCADE, null=True, related_name="posts")
+    external_id = models.TextField(blank=True)
+    # A keyed digest of id, author and text: what makes a row a duplicate.
+    fingerprint = models.UUIDField()
+    original = models.BinaryField()  # Encrypted.
+    text = models.TextField(blank=True)  # Masked; empty until the post is screened.
+    language = models.CharField(max_length=2, blank=True)
+    split = models.CharField(max_length=10, choices=Split)
+    written_at = models.DateTimeField(null=True)
+    extra = models.JSONField(default=dict)  # The file's other columns. Raters never see them.
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["project", "fingerprint"], name="one_per_fingerprint")
+        ]

@@ -1,0 +1,72 @@
+from typing import Any
+from uuid import UUID, uuid4
+
+import pgtrigger
+from django.db import models
+from django.utils.translation import get_language
+
+from annotator.domain.schemes import SchemeTree, in_language, parse_scheme
+from annotator.models.people import Project
+
+_published_trees: dict[UUID, SchemeTree] = {}
+
+
+class Scheme(models.Model):
+    """One version of a study's labels and guide."""
+
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    project = models.ForeignKey(Project, models.CASCADE, related_name="schemes")
+    name = models.CharField(max_length=60)
+    version = models.PositiveIntegerField(default=1)
+    document = models.JSONField()
+    published_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["project", "name", "version"], name="one_per_version")
+        ]
+        triggers = [
+            pgtrigger.Protect(
+                name="published_never_changes",
+                operation=pgtrigger.Update,
+                condition=pgtrigger.Q(old__published_at__isnull=False),
+            )
+        ]
+
+    @property
+    def tree(self) -> SchemeTree:
+        return published_tree(self.pk) if self.published_at else parse_scheme(self.document)
+
+
+def published_tree(scheme_id: UUID) -> SchemeTree:
+    """A published version never changes, so each process reads it once."""
+    if scheme_id not in _published_trees:
+        _published_trees[scheme_id] = parse_scheme(Scheme.objects.get(pk=scheme_id).document)
+    return _published_trees[scheme_id]
+
+
+class Study(models.Model):
+    class SuggestionProblem(models.TextChoices):
+        NO_ENCODER = "no_encoder"  # The sentence encoder could not be downloaded.
+        NO_MODEL = "no_model"  # The scheme has no starter model, and none is promoted.
+        FAILED = "failed"
+
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    project = models.ForeignKey(Project, models.CASCADE, related_name="studies")
+    scheme = models.ForeignKey(Scheme, models.RESTRICT, related_name="+")  # The current version.
+    raters_per_item = models.PositiveSmallIntegerField(default=2)
+    shows_suggestions = models.BooleanField(default=True)
+    # The share of seats that get no suggestions, to measure how far the model leads raters.
+    holdback_share = models.FloatField(default=0)
+    suggestion_problem = models.CharField(max_length=12, choices=SuggestionProblem, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    role: Any  # The visitor's, set by `access_study`.
+
+    @property
+    def tree(self) -> SchemeTree:
+        return published_tree(self.scheme_id)
+
+    @property
+    def title(self) -> str:
+        return in_language(self.tree.title, get_language() or "en")

@@ -1,0 +1,120 @@
+"""Running a job exactly once at a time, with a heartbeat, whoever runs it."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+from uuid import UUID
+
+from django.db import DatabaseError, connection, transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+from django.utils.module_loading import import_string
+from django.utils.translation import gettext_noop
+
+from annotator.domain.errors import Refusal
+from annotator.models import Job
+
+HEARTBEAT_SECONDS = 1
+CRASHED = gettext_noop(
+    "Something went wrong (%(kind)s). Try again; if it fails again, the server’s log says where."
+)
+
+Watcher = Callable[[int, int], None]
+
+
+class JobStopped(Exception):
+    """The job was cancelled, or given to another worker."""
+
+
+class Run:
+    """What a job's function is handed."""
+
+    def __init__(self, job: Job, watcher: Watcher | None = None) -> None:
+        self.job = job
+        self.study = job.study
+        self._watcher = watcher
+        self._is_lost = False
+
+    def progress(self, done: int, total: int | None = None, **details: Any) -> None:
+        """Report progress, and stop here if cancelled. It touches no database, so call it often."""
+        if self._is_lost:
+            raise JobStopped
+        self.job.done = done
+        self.job.total = self.job.total if total is None else total
+        self.job.details = self.job.details | details
+        if self._watcher:
+            self._watcher(done, self.job.total)
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """A transaction that commits only if this worker still owns the job."""
+        with transaction.atomic():
+            yield
+            if not self._own_row().select_for_update(no_key=True).values_list("pk"):
+                raise JobStopped
+
+    def _own_row(self) -> QuerySet[Job]:
+        return Job.objects.filter(pk=self.job.pk, attempt=self.job.attempt, state=Job.State.RUNNING)
+
+    def _report(self, **fields: Any) -> bool:
+        job = self.job
+        figures = {"done": job.done, "total": job.total, "details": job.details}
+        return bool(self._own_row().update(heartbeat_at=timezone.now(), **figures, **fields))
+
+    def finish(self, state: str, **fields: Any) -> None:
+        self._report(state=state, finished_at=timezone.now(), **fields)
+
+    @contextmanager
+    def beating(self) -> Iterator[None]:
+        """Report from a thread, whose own connection is outside the job's transactions."""
+        finished = threading.Event()
+
+        def beat() -> None:
+            while not finished.wait(HEARTBEAT_SECONDS):
+                try:
+                    self._is_lost = not self._report()
+                except DatabaseError:
+                    connection.close()
+            connection.close()
+
+        # Inside a caller's transaction the row is unseen by others, so there is nobody to tell.
+        if not connection.in_atomic_block:
+            threading.Thread(target=beat, daemon=True).start()
+        try:
+            yield
+        finally:
+            finished.set()
+
+
+def failure(message: str, **values: object) -> dict[str, Any]:
+    return {"message": message, "values": {name: str(value) for name, value in values.items()}}
+
+
+def run_job(job_id: UUID | str, watcher: Watcher | None = None) -> Any:
+    """Run a queued job here and return its result; a second delivery does nothing.
+
+    A failure is recorded on the job and raised again.
+    """
+    now = timezone.now()
+    with transaction.atomic():
+        if not Job.objects.filter(pk=job_id, state=Job.State.QUEUED).update(
+            state=Job.State.RUNNING, attempt=F("attempt") + 1, started_at=now, heartbeat_at=now
+        ):
+            return None
+        job = Job.objects.select_related("study__project").get(pk=job_id)
+    run = Run(job, watcher)
+    try:
+        with run.beating():
+            result = import_string(f"annotator.pipelines.{job.kind}")(run, **job.arguments)
+    except Refusal as refusal:
+        run.finish(Job.State.FAILED, error=failure(refusal.message, **refusal.values))
+        raise
+    except (JobStopped, KeyboardInterrupt):
+        run.finish(Job.State.CANCELLED)
+        raise
+    except Exception as error:
+        run.finish(Job.State.FAILED, error=failure(CRASHED, kind=type(error).__name__))
+        raise
+    run.finish(Job.State.DONE, result=result)
+    return result
