@@ -15,18 +15,27 @@ WINDOW_SIZES = range(16, 513)
 
 
 class ExportedNetwork:
-    def __init__(self, graph: bytes, tokenizer: Tokenizer, window_size: int) -> None:
+    def __init__(
+        self, graph: bytes, tokenizer: Tokenizer, window_size: int, *, reads_neighbours: bool = True
+    ) -> None:
         self.graph = graph
+        self.reads_neighbours = reads_neighbours
         self.runner = Runner(graph, tokenizer, window_size)
 
     def logits(self, texts: Sequence[Text], cache_folder: Path | None = None) -> np.ndarray:
         """A label applies to a long text if it applies to any of its windows."""
+        if not self.reads_neighbours:
+            texts = [Text(text.text) for text in texts]
         return np.maximum.reduceat(*self.runner.run(texts))
 
     def save(self, folder: Path) -> dict[str, Any]:
         (folder / GRAPH_FILE).write_bytes(self.graph)
         self.runner.tokenizer.save(str(folder / TOKENIZER_FILE), pretty=False)
-        return {"kind": "network", "window_size": self.runner.window_size}
+        return {
+            "kind": "network",
+            "window_size": self.runner.window_size,
+            "reads_neighbours": self.reads_neighbours,
+        }
 
     @classmethod
     def load(cls, folder: Path, entry: dict[str, Any]) -> "ExportedNetwork":
@@ -37,7 +46,8 @@ class ExportedNetwork:
         tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
         tokenizer.no_truncation()
         tokenizer.no_padding()
-        return cls(graph, tokenizer, int(entry["window_size"]))
+        size, reads_neighbours = int(entry["window_size"]), bool(entry["reads_neighbours"])
+        return cls(graph, tokenizer, size, reads_neighbours=reads_neighbours)
 
 
 def _check_graph(graph: bytes) -> None:

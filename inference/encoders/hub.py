@@ -61,5 +61,5 @@ def pretrained_folder(name: str) -> Path:
 
 def _is_complete(folder: Path) -> bool:
     return any(any(folder.glob(pattern)) for pattern in WEIGHT_FILES) and any(
-        (folder / name).exists() for name in ("tokenizer.json", "vocab.txt", "vocab.json")
+        any(folder.glob(pattern)) for pattern in ("tokenizer.json", "vocab.*", "*.model")
     )
