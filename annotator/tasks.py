@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from annotator.domain.errors import Refusal
 from annotator.models import Job, Worker
-from annotator.pipelines.running import JobStopped, failure, run_job
+from annotator.pipelines.running import JobStopped, run_job
 from annotator.pipelines.sweeping import WORKER_DIED, sweep
 
 logger = logging.getLogger(__name__)
@@ -47,7 +47,7 @@ def _run_in_fresh_process(job: Job) -> None:
     words = [sys.executable, "-m", "annotator.config.cli", "run_job", str(job.pk)]
     if subprocess.run(words, check=False).returncode:
         Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, attempt=job.attempt + 1).update(
-            state=Job.State.FAILED, error=failure(WORKER_DIED), finished_at=timezone.now()
+            state=Job.State.FAILED, error=WORKER_DIED, finished_at=timezone.now()
         )
 
 

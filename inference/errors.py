@@ -5,7 +5,7 @@ class EncoderUnavailable(Exception):
     """The pretrained encoder is not on this machine and could not be fetched or used."""
 
     def __init__(self, name: str, cause: str = "it could not be downloaded") -> None:
-        super().__init__(f"The encoder “{name}” is not available: {cause}.")
+        super().__init__(f"The model “{name}” is not available: {cause}.")
         self.name = name
         self.cause = cause
 

@@ -12,6 +12,7 @@ from django.utils.module_loading import import_string
 from annotator.access import Right, require
 from annotator.actions.audit import record
 from annotator.models import Job, Study, User
+from annotator.queries.jobs import served_queues
 
 logger = logging.getLogger(__name__)
 
@@ -48,6 +49,9 @@ def enqueue(kind: JobKind, study: Study, *, actor: User | None = None, **argumen
 
 
 def send(job: Job) -> None:
+    if job.queue not in served_queues():  # The sweeper sends it once a worker is there.
+        Job.objects.filter(pk=job.pk).update(sent_at=None)
+        return
     try:
         app = import_string(settings.CELERY_APP)
         with app.connection_for_write(connect_timeout=2) as connection:

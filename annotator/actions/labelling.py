@@ -12,10 +12,12 @@ from django.utils.translation import gettext_noop
 
 from annotator.access import Right, members_with, require
 from annotator.actions.audit import record
+from annotator.actions.calibration import conclude_qualifying
 from annotator.actions.queue import open_seat
 from annotator.actions.settling import compare, store_annotation
-from annotator.domain.choices import Choice, Span, most_specific
+from annotator.domain.choices import Choice, Span, likeness, most_specific
 from annotator.domain.errors import Conflict, Refusal
+from annotator.domain.notes import checked_text
 from annotator.domain.schemes import check_choices
 from annotator.models import Annotation, Assignment, Item, Question, Role, Study, User
 from annotator.queries.answers import latest_answers
@@ -25,7 +27,6 @@ Status, Purpose = Assignment.Status, Assignment.Purpose
 # Long enough for a weekend, since another rater taking the seat would end the draft.
 LEASE_WITH_DRAFT = timedelta(hours=72)
 SKIPS_BEFORE_SENIOR = 2
-MAX_NOTE_LENGTH = 2000
 
 
 class StaleRevision(Conflict):
@@ -79,14 +80,6 @@ class DraftStamp:
 
     def __str__(self) -> str:
         return f"{self.tab}:{self.sequence}"
-
-
-def checked_text(text: str) -> str:
-    if len(text) > MAX_NOTE_LENGTH or "\0" in text:
-        raise Refusal(
-            gettext_noop("Write plain text of at most %(most)s characters."), most=MAX_NOTE_LENGTH
-        )
-    return text.encode(errors="replace").decode().strip()
 
 
 def _lock(study: Study, seat_id: int, actor: User) -> Assignment:
@@ -170,7 +163,9 @@ def submit_annotation(
     seat.status, seat.revision = Status.SUBMITTED, annotation.revision
     seat.draft, seat.draft_stamp = None, ""
     seat.finished_at = seat.finished_at or timezone.now()
-    seat.save(update_fields=["status", "revision", "draft", "draft_stamp", "finished_at"])
+    if seat.purpose != Purpose.WORK and item.final:
+        seat.score = likeness(answer.choices, item.final.choices_on(item))
+    seat.save(update_fields=["status", "revision", "draft", "draft_stamp", "finished_at", "score"])
     record(
         "annotation.submitted", annotation, actor=actor, project_id=study.project_id, item_id=item.pk
     )
@@ -179,6 +174,7 @@ def submit_annotation(
         if len(answers) >= seat.seat_count:
             compare(item, answers)
             item.save(update_fields=["state", "dispute", "final", "final_at", "needs_summary"])
+    conclude_qualifying(seat)
     return annotation
 
 
@@ -217,6 +213,7 @@ def skip_assignment(study: Study, seat_id: int, reason: str, *, actor: User) -> 
         item_id=item.pk,
         reason=reason,
     )
+    conclude_qualifying(seat)
     if seat.purpose != Purpose.WORK or item.state != Item.State.OPEN:
         return
     if _can_still_be_filled(seat):

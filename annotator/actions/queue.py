@@ -6,13 +6,15 @@ from datetime import timedelta
 
 from django.db import connection, transaction
 from django.db.models import QuerySet
+from django.http import Http404
 from django.utils import timezone
 from django.utils.translation import gettext_noop
 
 from annotator.access import UNFINISHED, Right, members_with, require
 from annotator.actions.audit import record
 from annotator.domain.errors import Refusal
-from annotator.models import Assignment, Item, Project, Split, Study, User
+from annotator.models import Assignment, Item, Project, Role, Split, Study, User
+from annotator.queries.calibration import must_qualify, unseen_gold
 
 Status, Purpose = Assignment.Status, Assignment.Purpose
 
@@ -47,11 +49,12 @@ _NEXT_SEAT = f"""
 @transaction.atomic
 def claim_next(study: Study, *, actor: User) -> Assignment | None:
     """Return the seat that the rater should work on now, under a fresh lease."""
+    is_junior = _take_turn(study, actor) == Role.JUNIOR
+    takes_work = not (is_junior and must_qualify(study, actor))
     with connection.cursor() as cursor:
-        _take_turn(study, actor)
         cursor.execute(
             _NEXT_SEAT,
-            {"study": study.pk, "rater": actor.pk, "now": timezone.now(), "takes_work": True},
+            {"study": study.pk, "rater": actor.pk, "now": timezone.now(), "takes_work": takes_work},
         )
         (seat_id,) = cursor.fetchone()
     if seat_id is None:
@@ -60,19 +63,23 @@ def claim_next(study: Study, *, actor: User) -> Assignment | None:
     seat = seats.defer("item__post__original", "item__prediction__scores").get(pk=seat_id)
     seat.study = seat.item.study = study
     if seat.rater_id != actor.pk:
-        _hand_over(seat, actor)
+        if is_junior and random.random() < study.gold_share and (item := unseen_gold(study, actor)):
+            seat = Assignment(item=item, study=study, rater=actor, purpose=Purpose.GOLD)
+        else:
+            _hand_over(seat, actor)
     seat.status = Status.CLAIMED
     seat.lease_until = max(timezone.now() + LEASE, seat.lease_until or timezone.now())
     _note_suggestions(seat)
-    seat.save(force_update=True)
+    seat.save()
     return seat
 
 
-def _take_turn(study: Study, rater: User) -> None:
-    """Check the right, and make a rater's two tabs wait for each other."""
+def _take_turn(study: Study, rater: User) -> str:
+    """Check the right, make a rater's two tabs wait for each other, and return the role."""
     member = members_with(study.project_id, Right.LABEL).filter(user=rater)
-    if not member.select_for_update(of=["self"], no_key=True).values_list("pk"):
-        require(rater, study.project_id, Right.LABEL)
+    for role in member.select_for_update(of=["self"], no_key=True).values_list("role", flat=True):
+        return role
+    raise Http404
 
 
 def _hand_over(seat: Assignment, rater: User) -> None:
@@ -101,19 +108,19 @@ def open_seat(after: Assignment, *, number: int) -> None:
     Assignment.objects.bulk_create([seat], ignore_conflicts=True)
 
 
-def may_show_suggestions(seat: Assignment) -> bool:
+def _could_have_suggestions(seat: Assignment) -> bool:
     return (
         seat.study.shows_suggestions
         and seat.item.post.split != Split.TEST
-        and not seat.is_held_back
         and seat.purpose in (Purpose.WORK, Purpose.GOLD)
     )
 
 
 def _note_suggestions(seat: Assignment) -> None:
-    """Record what the rater is about to see. A later prediction leaves it alone."""
+    """Record what the rater is about to see, or is denied. A later prediction leaves it alone."""
     prediction = getattr(seat.item, "prediction", None)
-    if seat.shown is None and prediction and may_show_suggestions(seat):
+    is_usable = prediction and not prediction.failure and _could_have_suggestions(seat)
+    if prediction and is_usable and seat.shown is None:
         seat.shown = {
             "spans": prediction.spans,
             "choices": prediction.suggestions,

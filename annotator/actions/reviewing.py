@@ -7,8 +7,9 @@ from django.utils.translation import gettext_noop
 
 from annotator.access import Right, require
 from annotator.actions.audit import record
-from annotator.actions.labelling import checked_text
+from annotator.domain.notes import checked_text
 from annotator.actions.settling import (
+    drop_gold,
     lock_item,
     make_final,
     store_annotation,
@@ -98,6 +99,7 @@ def reopen_item(item: Item, *, actor: User) -> None:
     item.final = item.final_at = None
     item.save()
     item.assignments.update(is_overruled=False)
+    drop_gold([item.pk])
     _audit("item.reopened", item, item, actor)
 
 
@@ -124,6 +126,7 @@ def change_sentences(item: Item, spans: Sequence[Span], *, based_on: str, actor:
         # Carried labels are a guess, and a guess must not stay final unseen.
         item.state, item.dispute = State.DISPUTED, Item.Dispute.REOPENED
         item.final, item.final_at, item.needs_summary = None, None, True
+        drop_gold([item.pk])
     item.save()
     _audit("item.sentences_changed", item, item, actor)
 

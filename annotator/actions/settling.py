@@ -1,12 +1,12 @@
 """How an item moves on once answers are in. Callers hold the item's lock."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Iterable, Sequence, Set
 
 from django.utils import timezone
 
 from annotator.access import UNFINISHED
 from annotator.domain.choices import Choice, disagreements, most_specific
-from annotator.models import Annotation, Assignment, Item, Mark
+from annotator.models import Annotation, Assignment, Gold, Item, Mark
 
 
 def lock_item(item_id: int) -> Item:
@@ -43,3 +43,10 @@ def withdraw_seats(item: Item) -> None:
     seats = item.assignments.filter(purpose=Assignment.Purpose.WORK)
     seats.filter(status=Assignment.Status.WAITING).delete()
     seats.filter(status__in=UNFINISHED).update(status=Assignment.Status.WITHDRAWN)
+
+
+def drop_gold(item_ids: Iterable[int]) -> None:
+    """An item whose labels are in doubt again cannot be a yardstick."""
+    Gold.objects.filter(item__in=item_ids).delete()
+    seats = Assignment.objects.filter(item__in=item_ids, status__in=UNFINISHED)
+    seats.exclude(purpose=Assignment.Purpose.WORK).update(status=Assignment.Status.WITHDRAWN)

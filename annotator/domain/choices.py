@@ -39,6 +39,12 @@ def disagreements(*answers: Set[Choice]) -> list[Choice]:
     return sorted(set.union(*full) - set.intersection(*full)) if full else []
 
 
+def likeness(answer: Set[Choice], reference: Set[Choice]) -> float:
+    """F1 from 0 to 1, in which the right parent with the wrong subtype earns half."""
+    given, wanted = with_ancestors(answer), with_ancestors(reference)
+    return 2 * len(given & wanted) / (len(given) + len(wanted)) if given or wanted else 1.0
+
+
 def keys_by_unit(choices: Iterable[Choice], unit_count: int) -> list[list[str]]:
     keys: list[list[str]] = [[] for _ in range(unit_count)]
     for unit, key in sorted(choices):

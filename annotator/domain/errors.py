@@ -1,5 +1,8 @@
 """The one kind of error that people are shown."""
 
+from collections.abc import Callable, Mapping
+from typing import Any
+
 
 def gettext_noop(message: str) -> str:
     """Mark a message for translation; the doors translate it, since this layer has no Django."""
@@ -13,6 +16,23 @@ class Refusal(Exception):
         super().__init__(message % values if values else message)
         self.message = message
         self.values = values
+
+    def as_document(self) -> dict[str, Any]:
+        """Keep message and values apart, so that it can be stored and later put in any language."""
+        values = {
+            name: value.as_document() if isinstance(value, Refusal) else str(value)
+            for name, value in self.values.items()
+        }
+        return {"message": self.message, "values": values}
+
+
+def worded(document: Mapping[str, Any], translate: Callable[[str], str]) -> str:
+    values = {
+        name: value if isinstance(value, str) else worded(value, translate)
+        for name, value in document["values"].items()
+    }
+    message = translate(document["message"])
+    return message % values if values else message
 
 
 class Conflict(Refusal):

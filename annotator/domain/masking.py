@@ -142,6 +142,10 @@ def masked(text: str, spans: Iterable[tuple[int, int, str]]) -> str:
     return "".join([*parts, text[position:]])
 
 
+def deidentified(text: str) -> str:
+    return masked(text, find_identifiers(text))
+
+
 def _numbers(text: str) -> Iterator[Identifier]:
     for match in _DIGITS.finditer(text):
         start, end = match.span()

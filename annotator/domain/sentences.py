@@ -190,3 +190,7 @@ def _shortened(run: str, rank: int = 0) -> Iterator[str]:
             cuts.append(pause.end())
     for part in _cut(run, cuts[1:]):
         yield from _shortened(part, rank + 1)
+
+
+def sentences_of(text: str) -> list[str]:
+    return [text[start:end] for start, end in sentence_spans(text)]

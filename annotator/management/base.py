@@ -1,16 +1,27 @@
 """What the commands share: their flags for a study, progress on stderr, and one result."""
 
 import json
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 from tqdm import tqdm
 
+from annotator.formats.records import Reading
+from annotator.formats.writers.posts import write_lines
+from annotator.formats.writing import replacing
 from annotator.models import Job, Study
 from annotator.pipelines.running import Watcher, run_job
 from annotator.pipelines.screening import screen_study
+
+
+def batches(entries: Iterator[Any], size: int) -> Iterator[list[Any]]:
+    while batch := list(islice(entries, size)):
+        yield batch
 
 
 class PathwaysCommand(BaseCommand):
@@ -25,6 +36,19 @@ class PathwaysCommand(BaseCommand):
     def add_study_arguments(self, parser: CommandParser, *, required: bool = True) -> None:
         parser.add_argument("--project", required=required, help="the project's name")
         parser.add_argument("--scheme", help="a built-in scheme's name, or a scheme file")
+
+    def add_file_arguments(self, parser: CommandParser, *, has_output: bool = False) -> None:
+        parser.add_argument("file", type=Path)
+        if has_output:
+            parser.add_argument("--output", required=True, type=Path, help="JSON Lines")
+            self.add_json_argument(parser)
+        parser.add_argument("--encoding", help="detected by default")
+        parser.add_argument(
+            "--columns",
+            type=lambda names: [name.strip() for name in re.split("[,，]", names)],
+            metavar="A,B,…",
+            help="the columns of a file with no header",
+        )
 
     def add_json_argument(self, parser: CommandParser) -> None:
         parser.add_argument("--json", action="store_true", help="print one JSON object")
@@ -47,6 +71,17 @@ class PathwaysCommand(BaseCommand):
     def screen(self, study: Study) -> None:
         with self.progress("Preparing posts") as watcher:
             screen_study(study, watcher)
+
+    def reading(self, given: dict[str, Any]) -> Reading:
+        return Reading(encoding=given["encoding"] or "", columns=given["columns"] or (), wants_labels=False)
+
+    def write_rows(self, rows: Iterable[dict[str, Any]], total: int, given: dict[str, Any]) -> None:
+        with replacing(given["output"]) as draft:
+            write_lines(tqdm(rows, total=total, delay=0.5, mininterval=0.5, unit=""), draft)
+        if given["json"]:
+            self.stdout.write(json.dumps({"rows": total}))
+        else:
+            self.stderr.write(f"{total} rows written to {given['output']}.", style_func=str)
 
     def report(self, result: dict[str, Any], sentence: str, *, as_json: bool) -> None:
         self.stdout.write(json.dumps(result, ensure_ascii=False) if as_json else sentence)

@@ -27,7 +27,6 @@ class Assignment(models.Model):
         WORK = "work"  # Only these seats move an item on.
         PRACTICE = "practice"
         QUALIFYING = "qualifying"
-        CALIBRATION = "calibration"
         GOLD = "gold"
 
     class SkipReason(models.TextChoices):
@@ -54,12 +53,13 @@ class Assignment(models.Model):
     priority = models.IntegerField(default=0, db_default=0)
     lease_until = models.DateTimeField(null=True)
     is_held_back = models.BooleanField(default=False, db_default=False)
-    shown = models.JSONField(null=True)  # The suggestions shown, as {"spans", "choices"}.
+    shown = models.JSONField(null=True)  # The suggestions shown or held back, with their spans.
     draft = models.JSONField(null=True)
     draft_stamp = models.CharField(max_length=60, blank=True, default="", db_default="")
     revision = models.PositiveIntegerField(default=0, db_default=0)  # Of the latest annotation.
     skip_reason = models.CharField(max_length=15, choices=SkipReason, blank=True, default="", db_default="")
     finished_at = models.DateTimeField(null=True)
+    score = models.FloatField(null=True)  # Against a gold item's labels, from 0 to 1.
     is_overruled = models.BooleanField(default=False, db_default=False)
 
     class Meta:
@@ -155,6 +155,7 @@ class Prediction(models.Model):
     suggestions = models.JSONField()  # [[unit, key], ...]
     scores = models.JSONField(default=list)  # For each unit, {key: probability}.
     reasons = models.JSONField(default=list)  # For each unit, a language model's explanation.
+    failure = models.CharField(max_length=30, blank=True)  # Why a language model gave no labels.
 
     def choices_on(self, item: Item) -> set[Choice]:
         suggested = {Choice(*pair) for pair in self.suggestions}

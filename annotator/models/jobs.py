@@ -6,6 +6,7 @@ from django.db.models import Q
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from annotator.domain.errors import worded
 from annotator.models.people import User
 from annotator.models.studies import Study
 
@@ -67,10 +68,7 @@ class Job(models.Model):
 
     @property
     def error_text(self) -> str:
-        if not self.error:
-            return ""
-        message, values = gettext(self.error["message"]), self.error["values"]
-        return message % values if values else message
+        return worded(self.error, gettext) if self.error else ""
 
 
 class Worker(models.Model):

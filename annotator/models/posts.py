@@ -13,6 +13,7 @@ class Split(models.TextChoices):
 class Author(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, db_index=False, related_name="authors")
     pseudonym = models.CharField(max_length=32)
+    split = models.CharField(max_length=10, choices=Split)  # For posts whose file names none.
 
     class Meta:
         constraints = [
@@ -26,6 +27,7 @@ class Post(models.Model):
     external_id = models.TextField(blank=True)
     # A keyed digest of id, author and text: what makes a row a duplicate.
     fingerprint = models.UUIDField()
+    text_digest = models.UUIDField()  # Keeps the same text on one side of the split.
     original = models.BinaryField()  # Encrypted.
     text = models.TextField(blank=True)  # Masked; empty until the post is screened.
     language = models.CharField(max_length=2, blank=True)
@@ -37,3 +39,4 @@ class Post(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["project", "fingerprint"], name="one_per_fingerprint")
         ]
+        indexes = [models.Index(fields=["text_digest"], name="post_by_text")]

@@ -4,6 +4,7 @@ from uuid import UUID, uuid4
 import pgtrigger
 from django.db import models
 from django.utils.translation import get_language
+from django.utils.translation import gettext_lazy as _
 
 from annotator.domain.schemes import SchemeTree, in_language, parse_scheme
 from annotator.models.people import Project
@@ -19,6 +20,8 @@ class Scheme(models.Model):
     name = models.CharField(max_length=60)
     version = models.PositiveIntegerField(default=1)
     document = models.JSONField()
+    note = models.TextField(blank=True)  # What raters should know about this version.
+    successors = models.JSONField(default=dict)  # For each retired key, those that take over.
     published_at = models.DateTimeField(null=True)
 
     class Meta:
@@ -51,6 +54,11 @@ class Study(models.Model):
         NO_MODEL = "no_model"  # The scheme has no starter model, and none is promoted.
         FAILED = "failed"
 
+    class Summariser(models.TextChoices):
+        EXTRACTIVE = "extractive", _("Key sentences, quoted word for word")
+        LOCAL = "local", _("The summary model in use")
+        LLM = "llm", _("The project’s language model")
+
     id = models.UUIDField(primary_key=True, default=uuid4)
     project = models.ForeignKey(Project, models.CASCADE, related_name="studies")
     scheme = models.ForeignKey(Scheme, models.RESTRICT, related_name="+")  # The current version.
@@ -58,6 +66,14 @@ class Study(models.Model):
     shows_suggestions = models.BooleanField(default=True)
     # The share of seats that get no suggestions, to measure how far the model leads raters.
     holdback_share = models.FloatField(default=0)
+    # With a strategy, the project's language model suggests labels instead of the model in use.
+    llm_strategy = models.CharField(max_length=30, blank=True)
+    summariser = models.CharField(max_length=10, choices=Summariser, default=Summariser.EXTRACTIVE)
+    orders_queue = models.BooleanField(default=False)  # By what a model would learn most from.
+    retrain_after = models.PositiveIntegerField(default=0)  # New finals; 0 for never.
+    requires_pass = models.BooleanField(default=False)
+    pass_mark = models.FloatField(default=0.7)
+    gold_share = models.FloatField(default=0.05)
     suggestion_problem = models.CharField(max_length=12, choices=SuggestionProblem, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
 

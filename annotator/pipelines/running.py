@@ -87,10 +87,6 @@ class Run:
             finished.set()
 
 
-def failure(message: str, **values: object) -> dict[str, Any]:
-    return {"message": message, "values": {name: str(value) for name, value in values.items()}}
-
-
 def run_job(job_id: UUID | str, watcher: Watcher | None = None) -> Any:
     """Run a queued job here and return its result; a second delivery does nothing.
 
@@ -108,13 +104,13 @@ def run_job(job_id: UUID | str, watcher: Watcher | None = None) -> Any:
         with run.beating():
             result = import_string(f"annotator.pipelines.{job.kind}")(run, **job.arguments)
     except Refusal as refusal:
-        run.finish(Job.State.FAILED, error=failure(refusal.message, **refusal.values))
+        run.finish(Job.State.FAILED, error=refusal.as_document())
         raise
     except (JobStopped, KeyboardInterrupt):
         run.finish(Job.State.CANCELLED)
         raise
     except Exception as error:
-        run.finish(Job.State.FAILED, error=failure(CRASHED, kind=type(error).__name__))
+        run.finish(Job.State.FAILED, error=Refusal(CRASHED, kind=type(error).__name__).as_document())
         raise
     run.finish(Job.State.DONE, result=result)
     return result

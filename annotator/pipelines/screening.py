@@ -7,17 +7,17 @@ from typing import Any
 import orjson
 import psycopg
 from django.db import connection, transaction
-from django.db.models import Max
+from django.db.models import F, Max
 
 from annotator.actions.settling import compare
 from annotator.actions.suggestions import request_suggestions
 from annotator.domain.languages import language_of
-from annotator.domain.masking import find_identifiers, masked
+from annotator.domain.masking import deidentified
 from annotator.domain.sentences import sentence_spans
 from annotator.models import Assignment, Item, Study
 from annotator.models.encryption import decrypt
 from annotator.pipelines.running import Run, Watcher
-from annotator.queries.answers import latest_answers
+from annotator.queries.answers import latest_answers_by_item
 
 FIRST_BATCH = 50  # Small, so that labelling starts at once.
 BATCH = 1000
@@ -84,8 +84,7 @@ def _screen_batch(study: Study, size: int) -> tuple[int, bool]:
         cursor.execute(_NEXT_BATCH, [study.pk, size])
         for item_id, spans, final_id, post_id, text, language, original, has_seats in cursor:
             if original is not None:
-                text = decrypt(original)
-                text = masked(text, find_identifiers(text))
+                text = deidentified(decrypt(original))
                 posts["ids"].append(post_id)
                 posts["texts"].append(text)
                 posts["languages"].append(language or language_of(text))
@@ -101,21 +100,27 @@ def _screen_batch(study: Study, size: int) -> tuple[int, bool]:
         bound.execute(_STORE_POSTS, posts)
         bound.execute(_STORE_ITEMS, items)
         bound.execute(_OPEN_FIRST_SEATS, [untouched])
-    for item in Item.objects.filter(pk__in=rated):
-        _resume(item, study)
+    _resume(rated, study)
     return len(items["ids"]), bool(untouched or rated)
 
 
-def _resume(item: Item, study: Study) -> None:
-    """Carry on from the raters' answers that were imported with the item."""
-    answers = latest_answers(item)
-    if len(answers) >= study.raters_per_item:
-        compare(item, answers)
-        item.save()
-        return
-    taken = item.assignments.filter(revision__gt=0)
-    taken.update(seat_count=study.raters_per_item)
-    last = taken.aggregate(number=Max("number", default=0))["number"]
-    Assignment.objects.create(
-        item=item, study=study, number=last + 1, seat_count=study.raters_per_item
-    )
+def _resume(item_ids: list[int], study: Study) -> None:
+    """Carry on from the raters' answers that were imported with the items."""
+    answers, wanted = latest_answers_by_item(item_ids), study.raters_per_item
+    seats = Assignment.objects.filter(item__in=item_ids, purpose="work", round=F("item__round"))
+    seats = seats.exclude(status__in=["skipped", "withdrawn"])
+    taken = dict(seats.values_list("item").annotate(Max("number")))
+    compared, next_seats = [], []
+    for item in Item.objects.filter(pk__in=item_ids):
+        number = taken.get(item.pk, 0) + 1
+        if len(answers[item.pk]) >= wanted:
+            compare(item, answers[item.pk])
+            compared.append(item)
+        elif number <= wanted:
+            next_seats.append(
+                Assignment(item=item, study=study, round=item.round, number=number, seat_count=wanted)
+            )
+    # An upsert, which is many times quicker than bulk_update.
+    fields = ["state", "dispute", "final", "final_at", "needs_summary"]
+    Item.objects.bulk_create(compared, update_conflicts=True, unique_fields=["id"], update_fields=fields)
+    Assignment.objects.bulk_create(next_seats)

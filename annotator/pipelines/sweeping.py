@@ -1,6 +1,5 @@
 """Putting right what the broker or a dead worker lost, and starting work that has come due."""
 
-from collections.abc import Callable
 from datetime import timedelta
 from functools import partial
 
@@ -9,18 +8,21 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_noop
 
+from annotator.actions.imports import discard_old_uploads
 from annotator.actions.jobs import send
+from annotator.actions.registry import request_due_retraining
+from annotator.actions.summaries import request_due_summaries
+from annotator.domain.errors import Refusal
 from annotator.models import Job
 from annotator.models.jobs import SILENCE_LIMIT
-from annotator.pipelines.running import failure
 
 MAX_ATTEMPTS = 3
 RESEND_AFTER = timedelta(seconds=60)
 SWEEP_LOCK = 7_000_002
-WORKER_DIED = gettext_noop("The worker stopped during this job, perhaps for lack of memory.")
+WORKER_DIED = Refusal(gettext_noop("The worker stopped during this job, perhaps for lack of memory.")).as_document()
 
-# Each looks, cheaply, for work that no request asks for, and queues it.
-DUE_WORK: list[Callable[[], None]] = []
+# Each looks, cheaply, for work that no request asks for.
+DUE_WORK = (discard_old_uploads, request_due_summaries, request_due_retraining)
 
 
 @transaction.atomic
@@ -32,7 +34,7 @@ def sweep() -> None:
     now = timezone.now()
     silent = Job.objects.filter(state=Job.State.RUNNING, heartbeat_at__lt=now - SILENCE_LIMIT)
     silent.filter(attempt__gte=MAX_ATTEMPTS).update(
-        state=Job.State.FAILED, error=failure(WORKER_DIED), finished_at=now
+        state=Job.State.FAILED, error=WORKER_DIED, finished_at=now
     )
     silent.update(state=Job.State.QUEUED, sent_at=None)
     lost = Q(sent_at=None) | Q(is_unsent=True) | Q(sent_at__lt=now - RESEND_AFTER)

@@ -9,13 +9,15 @@ from typing import Any, Protocol
 import numpy as np
 
 from inference.classifiers.decisions import Rule, choose, probabilities
-from inference.classifiers.linear import LinearHeads
+from inference.classifiers.linear import WEIGHTS_FILE, LinearHeads
 from inference.classifiers.network import ExportedNetwork
 from inference.classifiers.task import Task
+from inference.encoders.runtime import GRAPH_FILE, TOKENIZER_FILE
 from inference.encoders.windows import Text
 from inference.errors import BadModelFolder, EncoderUnavailable
 
 MANIFEST_FILE = "classifier.json"
+FILES = (MANIFEST_FILE, WEIGHTS_FILE, GRAPH_FILE, TOKENIZER_FILE)
 FORMAT = 1
 MOST_FOLDER_BYTES = 2**31
 MOST_MANIFEST_BYTES = 2**20

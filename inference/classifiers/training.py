@@ -41,7 +41,9 @@ def train(
             raise TooLittleData("validation", needed=FEWEST_FOR_VALIDATION, found=len(validation))
     # Imported by name, since all recipes but `quick` load torch.
     module = import_module(f"inference.classifiers.recipes.{recipe}")
-    return module.train(Run(task, training, validation, seed, encoder, cache_folder, progress))
+    classifier = module.train(Run(task, training, validation, seed, encoder, cache_folder, progress))
+    classifier.details["recipe"] = recipe
+    return classifier
 
 
 def check_enough_data(recipe: str, task: Task, training: Sequence[Example]) -> None:

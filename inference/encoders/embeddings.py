@@ -2,6 +2,8 @@
 
 import os
 import sqlite3
+import subprocess
+import sys
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import cache
@@ -14,6 +16,7 @@ from tokenizers import Tokenizer
 from inference.encoders.hub import built_once, pretrained_folder
 from inference.encoders.runtime import GRAPH_FILE, TOKENIZER_FILE, Runner
 from inference.encoders.windows import Text
+from inference.errors import EncoderUnavailable
 
 DEFAULT_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 WINDOW_TOKENS = 128  # What that encoder was trained on.
@@ -77,10 +80,11 @@ def _encode(texts: Sequence[str]) -> np.ndarray:
 
 def _export(folder: Path) -> None:
     # Fetch first: with no network, the error should not wait for torch to load.
-    pretrained_folder(sentence_encoder())
-    from inference.encoders.export import export_sentence_encoder
-
-    export_sentence_encoder(sentence_encoder(), folder)
+    source = pretrained_folder(sentence_encoder())
+    # In a process of its own, so that whoever serves predictions never holds torch.
+    words = [sys.executable, "-m", "inference.encoders.export", source.resolve(), folder]
+    if subprocess.run(words, cwd=Path(__file__).parents[2], capture_output=True).returncode:
+        raise EncoderUnavailable(sentence_encoder(), "its files are not those of a text encoder")
 
 
 @cache

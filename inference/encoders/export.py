@@ -1,6 +1,7 @@
 """From pretrained files to a torch module, and from a torch module to an int8 ONNX graph."""
 
 import logging
+import sys
 import tempfile
 import warnings
 from pathlib import Path
@@ -11,7 +12,7 @@ import transformers
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from tokenizers import Tokenizer
 
-from inference.encoders.hub import pretrained_folder
+from inference.encoders.pretrained import load_model
 from inference.encoders.runtime import GRAPH_FILE, TOKENIZER_FILE
 from inference.errors import EncoderUnavailable
 
@@ -19,18 +20,11 @@ LARGE_TABLE = 10_000  # Rows: a vocabulary, not a table of positions.
 
 
 def load_pretrained(name: str) -> tuple[Any, Tokenizer]:
-    """Return the encoder and its tokenizer. Code that comes with a model is never run."""
-    folder = pretrained_folder(name)
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    options = {"local_files_only": True, "trust_remote_code": False}
-    try:
-        encoder = transformers.AutoModel.from_pretrained(folder, dtype=torch.float32, **options)
-        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **options).backend_tokenizer
-    except (OSError, ValueError, AttributeError) as error:
-        raise EncoderUnavailable(name, "its files are not those of a text encoder") from error
-    if encoder.config.is_encoder_decoder:
-        raise EncoderUnavailable(name, "it is a text generator, not an encoder")
+    """Return the encoder and its tokenizer, which neither cuts nor pads."""
+    encoder, wrapper = load_model(name, transformers.AutoModel)
+    if encoder.config.is_encoder_decoder or not hasattr(wrapper, "backend_tokenizer"):
+        raise EncoderUnavailable(name, "its files are not those of a text encoder")
+    tokenizer = wrapper.backend_tokenizer
     tokenizer.no_truncation()
     tokenizer.no_padding()
     return encoder, tokenizer
@@ -104,3 +98,7 @@ def export_sentence_encoder(name: str, folder: Path) -> None:
     encoder, tokenizer = load_pretrained(name)
     (folder / GRAPH_FILE).write_bytes(export_graph(TokenSum(encoder)))
     tokenizer.save(str(folder / TOKENIZER_FILE), pretty=False)
+
+
+if __name__ == "__main__":
+    export_sentence_encoder(sys.argv[1], Path(sys.argv[2]))

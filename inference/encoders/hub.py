@@ -11,7 +11,7 @@ from platformdirs import user_cache_path
 from inference.errors import EncoderUnavailable
 
 PROBE_SECONDS = 5
-TOKENIZER_FILES = ["*.json", "vocab.txt", "merges.txt", "*.model"]
+TOKENIZER_FILES = ["*.json", "vocab.txt", "merges.txt", "*.model", "*.jinja"]
 # In order of preference. Transformers reads the second kind as tensors only, running no code.
 WEIGHT_FILES = ["model*.safetensors", "pytorch_model*.bin"]
 

@@ -1,26 +1,32 @@
 """The `quick` recipe: linear heads that borrow examples until the project has its own."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from inference.classifiers.classifier import Classifier
-from inference.classifiers.decisions import tuned_rule
+from inference.classifiers.decisions import FEWEST_FOR_TUNING, tuned_rule
 from inference.classifiers.linear import LinearHeads, Spread, fit_heads
 from inference.classifiers.starter import starter_examples, starter_keys, starter_vectors
-from inference.classifiers.task import Example, Progress, Run, Task, parent_of, texts_of
+from inference.classifiers.task import Example, Progress, Run, Task, hold_out, parent_of, texts_of
 from inference.encoders.embeddings import embed, sentence_encoder
 from inference.encoders.windows import Text
 
 SPREAD = Spread(embedding=2.5, ngrams=4.0)
+HELD_SHARE = 0.2
 HALF_WEIGHT_AT = 200  # With this many of the project's examples, a borrowed one counts half.
 
 
 def train(run: Run) -> Classifier:
-    heads = fit_quick_heads(run)
-    members = [(1.0, heads)]
-    scores = Classifier(run.task, members).predict_proba(texts_of(run.validation), run.cache_folder)
-    rule = tuned_rule(run.task, run.training, run.validation, scores)
+    members = tuning_members = [(1.0, fit_quick_heads(run))]
+    validation = run.validation
+    if not validation and len(run.training) * HELD_SHARE >= FEWEST_FOR_TUNING:
+        # Fitting is so quick that the texts held out for the threshold need not be lost.
+        training, validation = hold_out(run.training, HELD_SHARE)
+        tuning_members = [(1.0, fit_quick_heads(replace(run, training=training)))]
+    scores = Classifier(run.task, tuning_members).predict_proba(texts_of(validation), run.cache_folder)
+    rule = tuned_rule(run.task, run.training, validation, scores)
     run.progress(Progress("finishing", 1, 1))
     return Classifier(run.task, members, rule, {"encoder": sentence_encoder()})
 

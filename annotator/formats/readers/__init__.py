@@ -1,0 +1,1 @@
+"""A small reader for each format. `formats.reading` chooses among them."""

@@ -1,0 +1,45 @@
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from annotator.domain.errors import Refusal
+from annotator.domain.masking import deidentified
+from annotator.formats.reading import rows_with
+from annotator.management.base import PathwaysCommand, batches
+from annotator.pipelines.classifying import explained
+from annotator.pipelines.summarisers import passage_of, summariser_for, text_of
+from annotator.queries.studies import existing_study
+from inference.summaries.extractive import ExtractiveSummariser
+
+
+class Command(PathwaysCommand):
+    help = "Add a `summary` to rows that have `content`, with a project's summariser or by quoting."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        self.add_file_arguments(parser, has_output=True)
+        self.add_study_arguments(parser, required=False)
+
+    def handle(self, *args: Any, file: Path, project: str | None, **given: Any) -> None:
+        study = existing_study(project, given["scheme"]) if project else None
+        total = sum(1 for _ in rows_with(["content"], file, self.reading(given)))
+        failures = []
+
+        def rows() -> Iterator[dict[str, Any]]:
+            summariser = summariser_for(study, study.summariser, None) if study else ExtractiveSummariser()
+            for batch in batches(rows_with(["content"], file, self.reading(given)), 256):
+                passages = [passage_of(deidentified(content)) for _, (content,) in batch]
+                drafts = summariser.summarise(passages)
+                for (row, _), passage, draft in zip(batch, passages, drafts, strict=True):
+                    if draft.failure:
+                        failures.append(draft.failure)
+                        yield row | {"summary": None, "failure": draft.failure}
+                    else:
+                        yield row | {"summary": text_of(draft, passage.language)}
+
+        with explained():
+            self.write_rows(rows(), total, given)
+        if failures:
+            kinds = ", ".join(sorted(set(failures)))
+            raise Refusal("%(count)s rows have a `failure` and no summary: %(kinds)s.", count=len(failures), kinds=kinds)

@@ -1,0 +1,1 @@
+"""Importing: stage a file's records in temporary tables, then store them in a few statements."""

@@ -1,0 +1,150 @@
+"""Checking records, and copying them into temporary tables."""
+
+import json
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
+
+import orjson
+from django.db import connection
+
+from annotator.domain.aligning import choices_from, units_around
+from annotator.domain.choices import Span
+from annotator.domain.errors import Refusal, gettext_noop
+from annotator.domain.schemes import SchemeTree, check_choices
+from annotator.domain.segmentation import check_spans
+from annotator.formats.columns import folded
+from annotator.formats.reading import check_text
+from annotator.formats.records import Record, Rejection
+from annotator.models import Split, Study
+from annotator.models.encryption import encrypt, keyed_digest
+
+SPLIT_NAMES = {
+    name: split
+    for split, names in {
+        "": "",
+        Split.TRAIN.value: "train training 训练 训练集 entrenamiento",
+        Split.VALIDATION.value: "validation valid val dev 验证 验证集 validacion",
+        Split.TEST.value: "test testing 测试 测试集 prueba",
+    }.items()
+    for name in names.split(" ")
+}
+SPLIT_BY_FIFTH = ("train", "train", "train", "validation", "test")
+LANGUAGE_NAMES = {"chinese": "zh", "中文": "zh", "english": "en", "spanish": "es", "espanol": "es"}
+
+COLUMNS = {
+    "line": "bigint",
+    "fingerprint": "uuid",
+    "text_digest": "uuid",
+    "pseudonym": "text",
+    "external_id": "text",
+    "original": "bytea",
+    "language": "text",
+    "named_split": "text",
+    "hashed_split": "text",
+    "written_at": "timestamptz",
+    "extra": "text",
+    "spans": "text",
+    "answers": "text",
+    "summaries": "text",
+}
+
+
+def stage(
+    records: Iterable[Record | Rejection],
+    study: Study,
+    *,
+    split: str,
+    language: str,
+    reject: Callable[[Rejection], None],
+) -> None:
+    """Fill the table `staged`, which lasts until the transaction ends."""
+    project, tree = str(study.project_id), study.tree
+    with connection.cursor() as cursor:
+        columns = ", ".join(f"{name} {kind}" for name, kind in COLUMNS.items())
+        cursor.execute(f"CREATE TEMPORARY TABLE staged ({columns}) ON COMMIT DROP")
+        with cursor.copy("COPY staged FROM STDIN") as copy:
+            for line, record in enumerate(records):
+                if isinstance(record, Rejection):
+                    reject(record)
+                    continue
+                try:
+                    row = _row(record, project, tree, split, language)
+                except Refusal as cause:
+                    assert record.place
+                    reject(Rejection(record.place, cause, record.text))
+                else:
+                    copy.write_row((line, *row))
+        cursor.execute("ANALYZE staged (fingerprint, text_digest, pseudonym, named_split)")
+
+
+def _row(record: Record, project: str, tree: SchemeTree, split: str, language: str) -> tuple[Any, ...]:
+    text, author = record.text, record.author
+    if not text or text.isspace():
+        raise Refusal(gettext_noop("The row has no text."))
+    if len(record.id) > 500:
+        raise Refusal(gettext_noop("An id can have 500 characters at most."))
+    if not split and record.split:
+        split = _split(record.split)
+    spans, answers = None, None
+    if record.labellings or record.spans:
+        spans = units_of(record, tree)
+        answers = list(_answers(record, spans, tree))
+    check_text("".join((record.summaries or {}).values()))
+    return (
+        keyed_digest(project, record.id, author, text).hex(),
+        keyed_digest(project, text.strip()).hex(),
+        keyed_digest(project, "author", author).hex()[:16] if author else None,
+        record.id,
+        encrypt(text),
+        language or (record.language and _language(record.language)),
+        split or None,
+        SPLIT_BY_FIFTH[zlib.crc32((author or text.strip()).encode()) % 5],
+        record.written_at,
+        _extra(record.extra) if record.extra else "{}",
+        spans and orjson.dumps(spans).decode(),
+        orjson.dumps(answers).decode() if answers else None,
+        orjson.dumps(record.summaries).decode() if record.summaries else None,
+    )
+
+
+def _split(name: str) -> str:
+    if folded(name) not in SPLIT_NAMES:
+        raise Refusal(gettext_noop("A split must be train, validation or test."))
+    return SPLIT_NAMES[folded(name)]
+
+
+def _language(name: str) -> str:
+    """Any other language is told from the text, like a missing one."""
+    code = LANGUAGE_NAMES.get(folded(name), name.strip()[:2].lower())
+    return code if code in LANGUAGE_NAMES.values() else ""
+
+
+def _extra(extra: dict[str, Any]) -> str:
+    """Null characters and halves of emoji in other columns are repaired, not worth a post."""
+    filled = {name: value for name, value in extra.items() if value not in (None, "") and value == value}
+    text = json.dumps(filled, ensure_ascii=False, default=str)
+    return text.replace("\\u0000", "\\ufffd").encode(errors="replace").decode()
+
+
+def units_of(record: Record, tree: SchemeTree) -> Sequence[Span]:
+    if tree.level != "sentence":
+        return [(0, len(record.text))]
+    if record.spans:
+        if list(record.spans) != [(0, len(record.text))]:
+            check_spans(record.spans, record.text)
+        return record.spans
+    marked = {(mark.start, mark.end) for answer in record.labellings for mark in answer.marks}
+    return units_around(record.text, sorted(marked))
+
+
+def _answers(record: Record, spans: Sequence[Span], tree: SchemeTree) -> Iterator[dict[str, Any]]:
+    for marks, rater, is_skip, note in record.labellings:
+        choices = choices_from(marks, spans, tree)
+        check_text(rater + note)
+        if is_skip and not rater or (not is_skip and not choices and not tree.multiple):
+            continue
+        if not is_skip:
+            check_choices(choices, tree, unit_count=len(spans))
+        listed = [list(choice) for choice in sorted(choices)]
+        yield {"rater": rater, "is_skip": is_skip, "note": note, "choices": listed}

@@ -1,0 +1,1 @@
+"""Training models on frozen datasets, judging them, and moving them between installations."""

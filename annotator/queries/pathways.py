@@ -1,0 +1,11 @@
+from annotator.domain.pathways import Basis, parts_of
+from annotator.models import Item, Summary
+
+
+def final_parts(item: Item) -> dict[str, Basis]:
+    return parts_of(item.final.choices_on(item), item.spans) if item.final else {}
+
+
+def is_out_of_date(summary: Summary, parts: dict[str, Basis]) -> bool:
+    """True from the moment that labels change, before any worker has noticed."""
+    return summary.state == Summary.State.STALE or summary.basis != parts.get(summary.part)

@@ -1,0 +1,1 @@
+"""Chat models behind an OpenAI-compatible endpoint, and fine-tuning a local one."""

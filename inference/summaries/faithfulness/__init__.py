@@ -1,0 +1,1 @@
+"""Check statements against the sentences that they summarise. Start at `check.py`."""
