@@ -7,7 +7,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
-from annotator.models import Annotation, Assignment, Item, Job, Membership, Role, Study, User
+from annotator.models import Annotation, Assignment, Dataset, Item, Job, Membership, Role, Study, User
 
 
 class Right(Enum):
@@ -74,7 +74,9 @@ def visible_items(user: User, study: Study) -> QuerySet[Item]:
 
 
 def access_item(user: User, study: Study, item_id: int) -> Item:
-    return get_object_or_404(visible_items(user, study).select_related("post"), pk=item_id)
+    item = get_object_or_404(visible_items(user, study).select_related("post"), pk=item_id)
+    item.study = study
+    return item
 
 
 def visible_annotations(user: User, study: Study) -> QuerySet[Annotation]:
@@ -91,6 +93,10 @@ def visible_annotations(user: User, study: Study) -> QuerySet[Annotation]:
 def access_assignment(user: User, study: Study, assignment_id: int) -> Assignment:
     seats = study.assignments.filter(rater=user).select_related("item__post")
     return get_object_or_404(seats, pk=assignment_id)
+
+
+def visible_datasets(study: Study) -> QuerySet[Dataset]:
+    return study.datasets.filter(has_open_answers=False)
 
 
 def visible_jobs(user: User, study: Study) -> QuerySet[Job]:

@@ -1,5 +1,7 @@
 """Projects, their studies and their settings."""
 
+from typing import Any
+
 from django.db import IntegrityError, connection, transaction
 from django.http import Http404
 from django.utils import timezone
@@ -7,13 +9,23 @@ from django.utils.translation import gettext_noop
 
 from annotator.access import Right, may_create_projects, require
 from annotator.actions.audit import record
+from annotator.actions.queue import MOST_MODEL_PRIORITY
 from annotator.actions.screening import request_screening
 from annotator.actions.suggestions import request_suggestions
 from annotator.domain.errors import Refusal
 from annotator.domain.schemes import SchemeTree
 from annotator.models import Project, Role, Study, User
 
-MAX_RATERS_PER_ITEM = 10
+SETTINGS = {
+    "raters_per_item": (1, 10),
+    "shows_suggestions": (False, True),
+    "holdback_share": (0, 1),
+    "orders_queue": (False, True),
+    "retrain_after": (0, 100_000),
+    "requires_pass": (False, True),
+    "pass_mark": (0, 1),
+    "gold_share": (0, 1),
+}
 
 
 @transaction.atomic
@@ -62,24 +74,19 @@ def open_study(project: Project, tree: SchemeTree, *, actor: User | None) -> Stu
 
 
 @transaction.atomic
-def configure_study(
-    study: Study, *, raters_per_item: int, shows_suggestions: bool, actor: User | None
-) -> None:
+def configure_study(study: Study, *, actor: User | None, **settings: Any) -> None:
     """A new number of raters applies to the items that nobody has begun."""
     require(actor, study.project_id, Right.MANAGE)
-    if not 1 <= raters_per_item <= MAX_RATERS_PER_ITEM:
-        raise Refusal(
-            gettext_noop("A post can have 1 to %(most)s raters."), most=MAX_RATERS_PER_ITEM
-        )
-    if shows_suggestions and not study.shows_suggestions:
+    for name, value in settings.items():
+        least, most = SETTINGS[name]
+        if not least <= value <= most:
+            raise Refusal(
+                gettext_noop("%(name)s must be from %(least)s to %(most)s."), name=name, least=least, most=most
+            )
+        setattr(study, name, value)
+    study.save(update_fields=settings)
+    if study.shows_suggestions:
         request_suggestions(study)
-    study.raters_per_item, study.shows_suggestions = raters_per_item, shows_suggestions
-    study.save(update_fields=["raters_per_item", "shows_suggestions"])
-    record(
-        "study.configured",
-        study,
-        actor=actor,
-        project_id=study.project_id,
-        raters_per_item=raters_per_item,
-        shows_suggestions=shows_suggestions,
-    )
+    if not study.orders_queue:
+        study.assignments.filter(status="waiting", priority__range=(1, MOST_MODEL_PRIORITY)).update(priority=0)
+    record("study.configured", study, actor=actor, project_id=study.project_id, **settings)

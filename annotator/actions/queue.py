@@ -20,6 +20,7 @@ Status, Purpose = Assignment.Status, Assignment.Purpose
 
 LEASE = timedelta(minutes=30)
 MAX_BULK_ITEMS = 10_000
+MOST_MODEL_PRIORITY = 20_000  # A senior's priorities are far above it.
 
 _NEW_TO_RATER = """
     NOT EXISTS (

@@ -75,11 +75,12 @@ def write_export(export: Export, name: str, path: Path) -> None:
             zip_folder(draft.rename(draft.with_name("folder")), draft)
 
 
-def zip_folder(folder: Path, path: Path) -> None:
+def zip_folder(folder: Path, path: Path, *, is_packed: bool = True) -> None:
     """The same files always give the same bytes."""
     with zipfile.ZipFile(path, "w") as archive:
         for file in sorted(filter(Path.is_file, folder.rglob("*"))):
             entry = zipfile.ZipInfo(file.relative_to(folder).as_posix())
-            entry.compress_type, entry.file_size = zipfile.ZIP_DEFLATED, file.stat().st_size
+            entry.compress_type = zipfile.ZIP_DEFLATED if is_packed else zipfile.ZIP_STORED
+            entry.file_size = file.stat().st_size
             with file.open("rb") as source, archive.open(entry, "w") as target:
                 shutil.copyfileobj(source, target)

@@ -5,6 +5,7 @@ from uuid import uuid4
 
 from django.conf import settings
 from django.db import models
+from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
 
 from annotator.models.jobs import Job
@@ -63,6 +64,9 @@ class Dataset(models.Model):
     created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
 
+    def __str__(self) -> str:
+        return self.name
+
     @property
     def path(self) -> Path:
         return stored_path("datasets", f"{self.digest}-{self.study_id}.jsonl.zst")
@@ -80,6 +84,10 @@ class ExportFile(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["dataset", "format", "with_raters"], name="one_per_format")
         ]
+
+    @property
+    def download_name(self) -> str:
+        return slugify(f"{self.dataset.name} {self.format}", allow_unicode=True) + self.suffix
 
     @property
     def path(self) -> Path:

@@ -47,6 +47,9 @@ class TrainedModel(models.Model):
             ),
         ]
 
+    def __str__(self) -> str:
+        return f"{self.number} ({self.recipe})" if self.recipe else str(self.number)
+
     @property
     def folder(self) -> Path:
         return stored_path("models", self.pk)

@@ -4,13 +4,13 @@ import numpy as np
 from django.db import connection, transaction
 from django.db.models import Count
 
+from annotator.actions.queue import MOST_MODEL_PRIORITY
 from annotator.models import Item, Mark, Split, Study
 from annotator.pipelines.classifying import embeddings_folder
 from inference.classifiers.selection import queue_order
 from inference.encoders.embeddings import embed
 
-# Also the highest priority that a model gives. A senior's are far above it.
-POOL = 20_000
+POOL = MOST_MODEL_PRIORITY  # Items that are ordered at once.
 
 _SET_PRIORITIES = """
     UPDATE annotator_assignment SET priority = new.priority

@@ -16,7 +16,6 @@ from annotator.domain.errors import Refusal
 from annotator.models import Endpoint, Study, TrainedModel
 from annotator.pipelines.asking import Asker
 from annotator.pipelines.classifying import (
-    STARTER,
     classifier_of,
     examples_of,
     explained,
@@ -100,7 +99,7 @@ def _supervised(study: Study, task: Task, examples: list[Example]) -> list[dict[
             if classifier := classifier_of(model, study.tree):
                 started = time.monotonic()
                 f1 = _f1(task, examples, classifier.predict([example.text for example in examples]))
-                name = f"{model.number} ({model.recipe})" if model else STARTER
+                name = str(model) if model else ""
                 results.append({"name": name, "f1": f1, "seconds": time.monotonic() - started})
         except EncoderUnavailable:  # The paid results must not be lost for want of a baseline.
             continue

@@ -1,6 +1,7 @@
 """Running a job exactly once at a time, with a heartbeat, whoever runs it."""
 
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -40,6 +41,8 @@ class Run:
         """Report progress, and stop here if cancelled. It touches no database, so call it often."""
         if self._is_lost:
             raise JobStopped
+        if done < self.job.done or details.get("stage") != self.job.details.get("stage"):
+            details["paced_from"] = (time.time(), done)  # A new stage has a pace of its own.
         self.job.done = done
         self.job.total = self.job.total if total is None else total
         self.job.details = self.job.details | details

@@ -3,10 +3,10 @@
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import F, Q, QuerySet
 
-from annotator.domain.scheme_changes import merged_keys
-from annotator.models import Scheme, Study
+from annotator.domain.scheme_changes import Change, merged_keys, scheme_changes
+from annotator.models import Annotation, Item, Scheme, Study, User
 
 
 class KeyHistory(NamedTuple):
@@ -18,6 +18,31 @@ class KeyHistory(NamedTuple):
 
 def versions(study: Study) -> QuerySet[Scheme]:
     return Scheme.objects.filter(project=study.project_id, name=study.tree.name).order_by("version")
+
+
+def draft_of(study: Study) -> Scheme | None:
+    return versions(study).filter(published_at=None).first()
+
+
+def has_guide_changed(study: Study, rater: User) -> bool:
+    """Since the rater's last answer."""
+    seats = study.assignments.filter(rater=rater, status="submitted", finished_at__isnull=False)
+    last = seats.order_by("-finished_at").values("pk")[:1]
+    return Annotation.objects.filter(assignment__in=last).exclude(scheme=study.scheme_id).exists()
+
+
+def changes_in(study: Study, version: Scheme) -> list[Change]:
+    before = versions(study).filter(version__lt=version.version).last()
+    return scheme_changes(before.tree, version.tree, version.successors) if before else []
+
+
+def affected_items(study: Study, version: Scheme, key: str) -> QuerySet[Item]:
+    """Settled items that were labelled with `key` ("" for anything) before that version."""
+    older = Annotation.objects.filter(item__study=study, scheme__version__lt=version.version)
+    if key:
+        older = older.filter(Q(marks__key=key) | Q(marks__key__startswith=f"{key}."))
+    disputed = older.filter(item__state=Item.State.DISPUTED, assignment__round=F("item__round"))
+    return study.items.filter(Q(final__in=older.values("pk")) | Q(pk__in=disputed.values("item")))
 
 
 def key_history(study: Study) -> dict[UUID, KeyHistory]:

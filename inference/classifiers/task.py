@@ -79,7 +79,7 @@ class CurvePoint(NamedTuple):
 class Progress(NamedTuple):
     """`done` and `total` count within a stage, in units that take about equal time."""
 
-    stage: str  # "embedding", "reading", "training" or "finishing".
+    stage: str  # "embedding", "reading", "pretraining", "training" or "finishing".
     done: int
     total: int
     curve: tuple[CurvePoint, ...] = ()
@@ -96,6 +96,7 @@ class Run:
     encoder: str | None = None
     cache_folder: Path | None = None
     progress: Callable[[Progress], None] = lambda progress: None
+    unlabelled: Sequence[str] = ()  # From the training split.
 
 
 def parent_of(key: str) -> str:

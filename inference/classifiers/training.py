@@ -21,6 +21,7 @@ def train(
     training: Sequence[Example],
     validation: Sequence[Example] = (),
     *,
+    unlabelled: Sequence[str] = (),
     seed: int = 0,
     encoder: str | None = None,
     cache_folder: Path | None = None,
@@ -41,7 +42,7 @@ def train(
             raise TooLittleData("validation", needed=FEWEST_FOR_VALIDATION, found=len(validation))
     # Imported by name, since all recipes but `quick` load torch.
     module = import_module(f"inference.classifiers.recipes.{recipe}")
-    classifier = module.train(Run(task, training, validation, seed, encoder, cache_folder, progress))
+    classifier = module.train(Run(task, training, validation, seed, encoder, cache_folder, progress, unlabelled))
     classifier.details["recipe"] = recipe
     return classifier
 

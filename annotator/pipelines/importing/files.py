@@ -1,6 +1,7 @@
 """One file's import from start to finish, for commands and for uploads."""
 
 import csv
+import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -22,6 +23,7 @@ from annotator.formats.reading import read_records
 from annotator.formats.records import BadRow, Reading, Record, Rejection
 from annotator.formats.writers.tables import escaped
 from annotator.models import Import
+from annotator.models.datasets import stored_path
 from annotator.pipelines.importing.staging import stage, units_of
 from annotator.pipelines.importing.storing import store
 from annotator.pipelines.running import Run, Watcher
@@ -50,6 +52,13 @@ def scheme_of_file(path: Path, options: dict[str, Any], name: str = "") -> Schem
     if not names:
         raise Refusal(gettext_noop("The file has no labels to make a scheme of."))
     return scheme_from_labels(names, multiple=multiple)
+
+
+def scheme_of_upload(name: str, chunks: Iterable[bytes]) -> SchemeTree:
+    with tempfile.NamedTemporaryFile(dir=stored_path("uploads", "")) as file:
+        file.writelines(chunks)
+        file.flush()
+        return scheme_of_file(Path(file.name), {}, name)
 
 
 def import_file(

@@ -7,7 +7,7 @@ from typing import Any
 
 from annotator.domain.languages import language_of
 from annotator.formats.writers.training_sets import chat_examples, summary_pairs
-from annotator.models import TrainedModel
+from annotator.models import Item, Split, Study, TrainedModel
 from annotator.pipelines.classifying import (
     STARTER,
     classifier_of,
@@ -24,6 +24,7 @@ from inference.classifiers import Progress, train
 from inference.classifiers.evaluation import evaluate
 
 Purpose, Recipe = TrainedModel.Purpose, TrainedModel.Recipe
+UNLABELLED_POSTS = 4000
 
 
 def purpose_of(recipe: str) -> str:
@@ -34,6 +35,11 @@ def purpose_of(recipe: str) -> str:
 def _rows(model: TrainedModel, split: str = "") -> Iterator[dict[str, Any]]:
     assert model.dataset
     return (row for row in frozen_rows(model.dataset) if split in ("", row["split"]))
+
+
+def _unlabelled(study: Study) -> list[str]:
+    items = study.items.filter(state=Item.State.OPEN, post__split=Split.TRAIN).order_by("pk")
+    return [text for item in items.select_related("post")[:UNLABELLED_POSTS] for text in item.sentences]
 
 
 def _fit_classifier(run: Run, model: TrainedModel, folder: Path) -> None:
@@ -49,6 +55,7 @@ def _fit_classifier(run: Run, model: TrainedModel, folder: Path) -> None:
         task_for(study.tree, language),
         splits["train"].examples,
         splits["validation"].examples,
+        unlabelled=_unlabelled(study) if model.recipe == Recipe.BEST else (),
         seed=record["seed"],
         encoder=record["encoder"] or None,
         cache_folder=embeddings_folder(study),

@@ -9,6 +9,7 @@ from inference.classifiers.classifier import Classifier, Member
 from inference.classifiers.decisions import probabilities, tuned_rule
 from inference.classifiers.fitting import Schedule, WindowSet, fit
 from inference.classifiers.network import ExportedNetwork
+from inference.classifiers.pretraining import pretrain
 from inference.classifiers.recipes.quick import fit_quick_heads
 from inference.classifiers.task import Progress, Run, texts_of
 from inference.classifiers.transformer import EncoderWithHeads, encoder_name, window_size
@@ -59,6 +60,7 @@ def _fine_tuned(run: Run) -> ExportedNetwork:
             rate = TOP_RATE * RATE_DECAY ** (len(layers) - 1 - depth)
             groups.append({"params": weights, "lr": rate})
 
+    pretrain(run, encoder_name(run), encoder, tokenizer, size)
     training, validation = (WindowSet(part, tokenizer, size) for part in (run.training, run.validation))
     steps = ceil(len(training.windows) / BATCH)
     epochs = min(max(EPOCHS, ceil(FEWEST_STEPS / steps)), MOST_EPOCHS)

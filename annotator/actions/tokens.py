@@ -1,0 +1,25 @@
+import secrets
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from annotator.actions.audit import record
+from annotator.models import Token, User
+from annotator.queries.team import token_digest
+
+
+@transaction.atomic
+def create_token(user: User, *, name: str, scope: str, days: int) -> str:
+    """Return the secret. Only its digest is kept."""
+    secret = f"pw_{secrets.token_urlsafe(32)}"
+    expires_at = timezone.now() + timedelta(days=days)
+    token = user.tokens.create(name=name, scope=scope, digest=token_digest(secret), expires_at=expires_at)
+    record("token.created", token, actor=user, project_id=None, scope=scope)
+    return secret
+
+
+@transaction.atomic
+def revoke_token(token: Token) -> None:
+    record("token.revoked", token, actor=token.user, project_id=None)
+    token.delete()

@@ -1,0 +1,60 @@
+"""The dashboard's and the methods report's counts."""
+
+from collections import Counter
+from datetime import date, datetime, time, timedelta
+
+from django.db import connection
+from django.db.models import Count
+from django.db.models.functions import TruncDate
+from django.utils import timezone
+
+from annotator.domain.choices import lineage
+from annotator.models import Assignment, Item, Study
+
+THROUGHPUT_DAYS = 14
+# Each unit's keys together, so that two subtypes on one sentence count once for their parent.
+_LABEL_SETS = """
+    SELECT split, keys, count(*) FROM (
+        SELECT {split} AS split, string_agg(key, ' ') AS keys
+        FROM annotator_item item JOIN annotator_mark mark ON mark.annotation_id = item.final_id {posts}
+        WHERE item.study_id = %s AND item.final_id IS NOT NULL
+        GROUP BY mark.annotation_id, unit, 1) units
+    GROUP BY split, keys
+"""
+
+
+def state_counts(study: Study) -> dict[str, int]:
+    counted = dict(study.items.values_list("state").annotate(Count("*")))
+    return {state: counted.get(state, 0) for state in Item.State.values}
+
+
+def label_counts(study: Study, *, by_split: bool = False) -> Counter[tuple[str, str]]:
+    """Count final units by (split, key). The split is "" unless asked for."""
+    posts = "JOIN annotator_post post ON post.id = item.post_id" if by_split else ""
+    counts: Counter[tuple[str, str]] = Counter()
+    with connection.cursor() as cursor:
+        cursor.execute(_LABEL_SETS.format(split="post.split" if by_split else "''", posts=posts), [study.pk])
+        for split, keys, count in cursor:
+            for key in {above for key in keys.split() for above in lineage(key)}:
+                counts[split, key] += count
+    return counts
+
+
+def throughput(study: Study) -> dict[date, int]:
+    """Answers submitted on each of the last days."""
+    days = [timezone.localdate() - timedelta(days=back) for back in reversed(range(THROUGHPUT_DAYS))]
+    since = timezone.make_aware(datetime.combine(days[0], time.min))
+    seats = study.assignments.filter(rater__isnull=False, status=Assignment.Status.SUBMITTED, finished_at__gte=since)
+    counted = dict(seats.annotate(day=TruncDate("finished_at")).values_list("day").annotate(Count("*")))
+    return {day: counted.get(day, 0) for day in days}
+
+
+def expected_finish(study: Study, states: dict[str, int], by_day: dict[date, int]) -> date | None:
+    """At the pace kept since the first of those days on which anyone worked."""
+    worked = [day for day, count in by_day.items() if count]
+    left = (states[Item.State.OPEN] + states[Item.State.SCREENING]) * study.raters_per_item
+    if not worked or not left:
+        return None
+    today = timezone.localdate()
+    pace = sum(by_day.values()) / ((today - worked[0]).days + 1)
+    return today + timedelta(days=min(left / pace, 36_500))

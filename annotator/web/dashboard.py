@@ -1,0 +1,32 @@
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from annotator.access import Right, may
+from annotator.models import Item, Job, Study
+from annotator.queries.calibration import standing
+from annotator.queries.progress import expected_finish, label_counts, state_counts, throughput
+from annotator.queries.reviews import open_questions
+from annotator.web.guards import Request, study_view
+
+
+@study_view(Right.READ)
+def dashboard(request: Request, study: Study) -> HttpResponse:
+    states, by_day, counts = state_counts(study), throughput(study), label_counts(study)
+    if not may(study, Right.REVIEW):  # In a small study, that count would betray a partner's answer.
+        states[Item.State.OPEN] += states.pop(Item.State.DISPUTED)
+    labels = [(key, counts["", key]) for key in study.tree.keys]
+    context = {
+        "states": [(Item.State(state), count) for state, count in states.items() if count],
+        "counts": states,
+        "total": sum(states.values()),
+        "labels": labels,
+        "most_used": max(count for _, count in labels),
+        "by_day": by_day,
+        "busiest": max(by_day.values()),
+        "finish": expected_finish(study, states, by_day),
+        "standing": standing(study, request.user),
+        "questions": open_questions(study).count(),
+        "team_size": study.project.memberships.filter(is_active=True).count(),
+        "jobs": study.jobs.filter(state__in=[Job.State.QUEUED, Job.State.RUNNING]).order_by("created_at")[:3],
+    }
+    return render(request, "dashboard.html", context)

@@ -1,0 +1,34 @@
+"""How forms look, and the fields that several of them share."""
+
+from typing import Any
+
+from django import forms
+from django.forms.renderers import TemplatesSetting
+from django.utils.translation import get_language
+
+from annotator.domain.schemes import SchemeTree
+
+
+class FormRenderer(TemplatesSetting):
+    form_template_name = "parts/form.html"
+
+
+class PercentField(forms.IntegerField):
+    """People think in per cent; the database holds shares."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(min_value=0, max_value=100, **options)
+
+    def prepare_value(self, value: Any) -> Any:
+        return round(value * 100) if isinstance(value, float) else value
+
+    def clean(self, value: Any) -> Any:
+        return super().clean(value) / 100
+
+
+def text_area(rows: int) -> forms.Textarea:
+    return forms.Textarea({"rows": rows, "cols": None})
+
+
+def label_choices(tree: SchemeTree) -> list[tuple[str, str]]:
+    return [(key, "– " * key.count(".") + tree.name_of(key, get_language())) for key in tree.keys]

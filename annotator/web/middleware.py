@@ -1,0 +1,38 @@
+from collections.abc import Callable
+
+from django.contrib import messages
+from django.http import HttpResponse, JsonResponse
+from django.shortcuts import redirect
+from django.utils import translation
+from django.utils.http import url_has_allowed_host_and_scheme
+
+from annotator.domain.errors import Conflict, Refusal
+from annotator.web.guards import Request, said, wants_json
+
+
+class PageMiddleware:
+    """Speak the user's language, keep posts out of caches, and show refusals."""
+
+    def __init__(self, respond: Callable[[Request], HttpResponse]) -> None:
+        self.respond = respond
+
+    def __call__(self, request: Request) -> HttpResponse:
+        language = getattr(request.user, "language", "") or translation.get_language_from_request(request)
+        with translation.override(language):
+            response = self.respond(request)
+        response["Cache-Control"] = "no-store"
+        return response
+
+    def process_exception(self, request: Request, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, Refusal):
+            return None
+        if wants_json(request):
+            body = {"kind": type(error).__name__, "message": said(error), "stamp": getattr(error, "stamp", "")}
+            return JsonResponse(body, status=409 if isinstance(error, Conflict) else 400)
+        messages.error(request, said(error))
+        return back(request) if request.method == "POST" else redirect("projects")
+
+
+def back(request: Request) -> HttpResponse:
+    page = request.headers.get("Referer", "")
+    return redirect(page if url_has_allowed_host_and_scheme(page, request.get_host()) else "/")

@@ -1,0 +1,47 @@
+"""A rater's own work: what they submitted, where a senior decided otherwise, their questions."""
+
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from annotator.access import Right, access_assignment
+from annotator.actions.labelling import can_change
+from annotator.models import Assignment, Study
+from annotator.queries.reviews import overruled_seats, side_by_side
+from annotator.web.guards import Request, page_of, study_view
+
+Purpose = Assignment.Purpose
+
+
+@study_view(Right.LABEL)
+def my_work(request: Request, study: Study) -> HttpResponse:
+    tab = request.GET.get("tab")
+    if tab == "feed":
+        page = page_of(request, overruled_seats(request.user, study))
+    elif tab == "questions":
+        questions = request.user.questions.filter(item__study=study)
+        page = page_of(request, questions.select_related("item__post").order_by("-pk"))
+    else:
+        tab = "submitted"
+        seats = study.assignments.filter(rater=request.user, status="submitted", purpose__in=[Purpose.WORK, Purpose.GOLD])
+        page = page_of(request, seats.select_related("item__post").order_by("-finished_at"))
+        for seat in page:
+            seat.can_change = can_change(seat)
+    return render(request, "workbench/my_work.html", {"tab": tab, "page": page})
+
+
+@study_view(Right.LABEL)
+def feedback(request: Request, study: Study, seat_id: int) -> HttpResponse:
+    """One's own answer beside the final labels. Items that examine raters keep their answers."""
+    seat = access_assignment(request.user, study, seat_id)
+    item, own = seat.item, seat.annotations.order_by("revision").last()
+    is_pending = item.assignments.filter(rater=request.user, status__in=["reserved", "claimed"]).exists()
+    final = item.final if own and seat.purpose in (Purpose.WORK, Purpose.PRACTICE) and not is_pending else None
+    sides = [answer.choices_on(item) for answer in (own, final) if answer]
+    gold = getattr(item, "gold", None)
+    context = {
+        "seat": seat,
+        "rows": side_by_side(item.post.text, item.spans, sides) if own else [],
+        "final": final,
+        "reason": final and (gold.explanation if gold else final.note if final.kind != "rating" else ""),
+    }
+    return render(request, "workbench/feedback.html", context)
