@@ -32,6 +32,11 @@ class StaleItem(Conflict):
         )
 
 
+class ReasonNeeded(Refusal):
+    def __init__(self) -> None:
+        super().__init__(gettext_noop("Give a reason where you set labels of your own."))
+
+
 def _lock_for_review(item: Item, actor: User, *states: str, based_on: str | None = None) -> Item:
     study = item.study
     require(actor, study.project_id, Right.REVIEW)
@@ -63,7 +68,7 @@ def adjudicate(
     given = [*answers.values(), *([item.final.choices_on(item)] if item.final else [])]
     reason = checked_text(reason)
     if given and not reason and _departs_from(given, choices, len(item.spans)):
-        raise Refusal(gettext_noop("Give a reason where you set labels of your own."))
+        raise ReasonNeeded
 
     adjudication = Annotation(
         item=item,

@@ -2,8 +2,9 @@
 
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 
-from annotator.access import Right, access_assignment
+from annotator.access import UNFINISHED, Right, access_assignment
 from annotator.actions.labelling import can_change
 from annotator.models import Assignment, Study
 from annotator.queries.reviews import overruled_seats, side_by_side
@@ -34,14 +35,17 @@ def feedback(request: Request, study: Study, seat_id: int) -> HttpResponse:
     """One's own answer beside the final labels. Items that examine raters keep their answers."""
     seat = access_assignment(request.user, study, seat_id)
     item, own = seat.item, seat.annotations.order_by("revision").last()
-    is_pending = item.assignments.filter(rater=request.user, status__in=["reserved", "claimed"]).exists()
+    is_pending = item.assignments.filter(rater=request.user, status__in=UNFINISHED).exists()
     final = item.final if own and seat.purpose in (Purpose.WORK, Purpose.PRACTICE) and not is_pending else None
     sides = [answer.choices_on(item) for answer in (own, final) if answer]
+    unfinished = study.assignments.filter(rater=request.user, purpose=Purpose.PRACTICE, status__in=UNFINISHED)
+    is_last_practice = seat.purpose == Purpose.PRACTICE and not unfinished.exists()
     gold = getattr(item, "gold", None)
     context = {
         "seat": seat,
         "rows": side_by_side(item.post.text, item.spans, sides) if own else [],
         "final": final,
+        "onward": reverse("practice" if is_last_practice else "workbench", args=[study.pk]),
         "reason": final and (gold.explanation if gold else final.note if final.kind != "rating" else ""),
     }
     return render(request, "workbench/feedback.html", context)

@@ -54,7 +54,12 @@ def _filtered_disputes(request: Request, study: Study) -> tuple[QueueFilter, Any
 @study_view(Right.REVIEW)
 def review_queue(request: Request, study: Study) -> HttpResponse:
     form, items = _filtered_disputes(request, study)
-    return render(request, "review/queue.html", {"form": form, "page": page_of(request, items.select_related("post"))})
+    context = {
+        "form": form,
+        "page": page_of(request, items.select_related("post")),
+        "question_count": reviews.open_questions(study).count(),
+    }
+    return render(request, "review/queue.html", context)
 
 
 @study_view(Right.REVIEW)

@@ -18,7 +18,7 @@ from annotator.actions.labelling import (
 )
 from annotator.actions.queue import claim_next
 from annotator.models import Assignment, Role, Study
-from annotator.queries.calibration import must_qualify
+from annotator.queries.calibration import must_qualify, standing
 from annotator.queries.schemes import has_guide_changed
 from annotator.queries.seats import seat_document, why_no_seat
 from annotator.queries.similar import similar_sentences
@@ -46,6 +46,7 @@ def workbench(request: Request, study: Study, seat_id: int | None = None) -> Htt
         "seat": seat_document(seat),
         "skip_reasons": Assignment.SkipReason.choices,
         "no_suggestions": WORDS["no_suggestions"],
+        "standing": standing(study, request.user),
         "has_guide_changed": has_guide_changed(study, request.user),
     }
     return render(request, "workbench/page.html", context)

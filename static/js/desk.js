@@ -1,0 +1,44 @@
+// The senior's screen: take a side, take both, or set labels of one's own.
+
+import { Labeller } from "./labeller.js";
+import { call, showProblem } from "./server.js";
+
+const dispute = JSON.parse(document.getElementById("dispute").textContent);
+const reason = document.getElementById("note");
+let isBusy;
+
+const labeller = new Labeller({
+  keys: { arrowleft: "left", arrowright: "right", u: "both", m: "model" },
+  actions: {
+    take: (side) => decide((sides) => sides.at(side)),
+    left: () => decide((sides) => sides.at(0)),
+    right: () => decide((sides) => sides.at(-1)),
+    both: () => labeller.choices.multiple && decide((sides) => sides.flat()),
+    model: () => toggle("#desk .model"),
+    names: () => toggle("#desk .name"),
+    submit,
+    retry: submit,
+  },
+});
+
+function decide(pick) {
+  const sides = dispute.sides[labeller.unit];
+  if (sides.length) labeller.change((choices, unit) => choices.set(unit, pick(sides)), { advances: labeller.choices.unanswered.length > 1 });
+}
+
+function toggle(selector) {
+  for (const part of document.querySelectorAll(selector)) part.hidden = !part.hidden;
+}
+
+async function submit() {
+  if (isBusy || !labeller.isComplete()) return;
+  isBusy = true;
+  const body = { labels: labeller.choices.labels, reason: reason.value, version: dispute.version };
+  const { url, problem } = await call(document.getElementById("bench").dataset.url, body);
+  if (url) return location.assign(url);
+  isBusy = false;
+  showProblem(problem);
+  if (problem.kind === "ReasonNeeded") reason.focus();
+}
+
+labeller.start(dispute.labels);

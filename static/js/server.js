@@ -1,0 +1,37 @@
+// Talking to the server, and saying plainly when that fails.
+
+const TIMEOUT_MS = 20000;
+
+export const word = (name) => document.querySelector(`[data-word="${name}"]`)?.textContent ?? "";
+
+/** Never throws. A failure comes back as {problem: {kind, message}}. */
+export async function call(url, body) {
+  try {
+    const response = await fetch(url, {
+      method: body ? "POST" : "GET",
+      body: body && JSON.stringify(body, (_, value) => value?.toWellFormed?.() ?? value),
+      headers: {
+        Accept: "application/json",
+        // Read each time, since signing in again changes it.
+        "X-CSRFToken": document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1] ?? "",
+      },
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+    });
+    const reply = await response.json();
+    if (response.ok) return reply;
+    if (response.status < 500) return { problem: reply };
+  } catch {
+    // No network, or a proxy's error page: the same to the rater.
+  }
+  return { problem: { kind: "offline" } };
+}
+
+export function showProblem(problem) {
+  const box = document.getElementById("problem");
+  box.hidden = !problem;
+  if (!problem) return;
+  document.getElementById("problem-text").textContent = word(problem.kind) || problem.message;
+  for (const option of box.querySelectorAll("[data-when]")) {
+    option.hidden = !option.dataset.when.split(" ").includes(problem.kind);
+  }
+}
