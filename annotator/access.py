@@ -7,7 +7,17 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
-from annotator.models import Annotation, Assignment, Dataset, Item, Job, Membership, Role, Study, User
+from annotator.models import (
+    Annotation,
+    Assignment,
+    Dataset,
+    Item,
+    Job,
+    Membership,
+    Role,
+    Study,
+    User,
+)
 
 
 class Right(Enum):

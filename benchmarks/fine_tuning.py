@@ -52,7 +52,9 @@ def trained(data: Path, scheme: str, recipe: str, seed: int, epoch_cap: int = 0)
     started, cpu_started, export = time.monotonic(), time.process_time(), best.export_graph
 
     def watch(progress: Progress) -> None:
-        epochs = [point.validation_f1 for point in progress.curve if point.validation_f1 is not None]
+        epochs = [
+            point.validation_f1 for point in progress.curve if point.validation_f1 is not None
+        ]
         if len(epochs) > len(result.curve):
             result.curve.append((round(time.process_time() - cpu_started), epochs[-1]))
             if len(epochs) == epoch_cap:
@@ -68,7 +70,10 @@ def trained(data: Path, scheme: str, recipe: str, seed: int, epoch_cap: int = 0)
             result.classifier = train(recipe, task_for(scheme), examples, seed=seed, progress=watch)
     except _Capped:
         pass
-    result.seconds, result.cpu_seconds = time.monotonic() - started, time.process_time() - cpu_started
+    result.seconds, result.cpu_seconds = (
+        time.monotonic() - started,
+        time.process_time() - cpu_started,
+    )
     return result
 
 
@@ -76,7 +81,9 @@ def _f1(data: Path, scheme: str, classifier: Classifier, scores: np.ndarray | No
     test = CORPORA[scheme](data, "test")
     scores = classifier.predict_proba(texts_of(test)) if scores is None else scores
     figures = evaluate(classifier.task, test, scores, classifier.decide(scores))
-    return round(figures["micro_f1"] if classifier.task.multiple else figures["labels"]["high"]["f1"], 4)
+    return round(
+        figures["micro_f1"] if classifier.task.multiple else figures["labels"]["high"]["f1"], 4
+    )
 
 
 def over_seeds(data: Path, scheme: str, recipe: str) -> dict[str, Any]:
@@ -130,11 +137,15 @@ def preannotation(data: Path) -> dict[str, Any]:
         started = time.monotonic()
         classifier.predict(texts)
         rates[name] = len(test) / (time.monotonic() - started)
-    exact = served.members[0][0] * exact + sum(w * other.logits(texts) for w, other in served.members[1:])
+    exact = served.members[0][0] * exact + sum(
+        w * other.logits(texts) for w, other in served.members[1:]
+    )
     with tempfile.TemporaryDirectory() as folder:
         served.save(Path(folder))
         listed = "\0".join(text.text for text in texts)
-        peak = subprocess.check_output([sys.executable, "-c", _PEAK_MEMORY, folder], input=listed, text=True)
+        peak = subprocess.check_output(
+            [sys.executable, "-c", _PEAK_MEMORY, folder], input=listed, text=True
+        )
     return {
         "texts_per_second": {name: round(rate, 1) for name, rate in rates.items()},
         "f1_fp32": _f1(data, "distortions", served, probabilities(served.task, exact)),

@@ -28,7 +28,9 @@ def make_gold(item: Item, use: str, explanation: str, *, actor: User) -> None:
     elif item.post.split == Split.TEST:
         raise Refusal(gettext_noop("A post of the test split cannot be gold."))
     elif not item.final or item.final.kind == Annotation.Kind.RATING:
-        raise Refusal(gettext_noop("Only a post that a senior has decided or confirmed can be gold."))
+        raise Refusal(
+            gettext_noop("Only a post that a senior has decided or confirmed can be gold.")
+        )
     else:
         fields = {"study": study, "use": use, "explanation": checked_text(explanation)}
         Gold.objects.update_or_create(item=item, defaults=fields)
@@ -44,12 +46,21 @@ def start_training(study: Study, purpose: str, *, actor: User) -> None:
     if earlier.filter(status__in=UNFINISHED).exists():
         return
     met = list(earlier.values_list("item", flat=True))
-    ids = sorted(gold_for(study, actor, purpose).order_by("?").values_list("pk", flat=True), key=met.count)
+    ids = sorted(
+        gold_for(study, actor, purpose).order_by("?").values_list("pk", flat=True), key=met.count
+    )
     if not ids:
         raise Refusal(NOTHING_YET)
     attempt = earlier.aggregate(last=Max("round", default=0))["last"] + 1
     Assignment.objects.bulk_create(
-        Assignment(item_id=item_id, study=study, rater=actor, purpose=purpose, round=attempt, status=Status.RESERVED)
+        Assignment(
+            item_id=item_id,
+            study=study,
+            rater=actor,
+            purpose=purpose,
+            round=attempt,
+            status=Status.RESERVED,
+        )
         for item_id in ids[:ROUND_SIZE]
     )
 
@@ -63,8 +74,19 @@ def conclude_qualifying(seat: Assignment) -> None:
     if seats.filter(status__in=UNFINISHED).exists():
         return
     score = seats.aggregate(mean=Avg("score", default=0))["mean"]
-    is_complete = seats.filter(status=Status.SUBMITTED).count() >= seats.filter(status=Status.SKIPPED).count()
-    result = study.qualifications.create(
-        rater_id=seat.rater_id, attempt=seat.round, score=score, has_passed=is_complete and score >= study.pass_mark
+    is_complete = (
+        seats.filter(status=Status.SUBMITTED).count() >= seats.filter(status=Status.SKIPPED).count()
     )
-    record("rater.examined", result, actor=seat.rater, project_id=study.project_id, passed=result.has_passed)
+    result = study.qualifications.create(
+        rater_id=seat.rater_id,
+        attempt=seat.round,
+        score=score,
+        has_passed=is_complete and score >= study.pass_mark,
+    )
+    record(
+        "rater.examined",
+        result,
+        actor=seat.rater,
+        project_id=study.project_id,
+        passed=result.has_passed,
+    )

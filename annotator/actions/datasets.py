@@ -42,7 +42,11 @@ def request_export(
     wanted = study.items.filter(final__isnull=False) if is_final_only else study.items.all()
     if not dataset and not wanted.exists():
         raise why_empty(study)
-    source = {"dataset_id": str(dataset.pk)} if dataset else {"name": name, "is_final_only": is_final_only}
+    source = (
+        {"dataset_id": str(dataset.pk)}
+        if dataset
+        else {"name": name, "is_final_only": is_final_only}
+    )
     return enqueue(EXPORT, study, actor=actor, format=format, with_raters=with_raters, **source)
 
 
@@ -54,4 +58,6 @@ def request_comparison(old: Dataset, new: Dataset, *, actor: User) -> Job:
 def note_download(file: ExportFile, *, actor: User) -> None:
     project_id = file.dataset.study.project_id
     require(actor, project_id, Right.MANAGE)
-    record("dataset.downloaded", file.dataset, actor=actor, project_id=project_id, format=file.format)
+    record(
+        "dataset.downloaded", file.dataset, actor=actor, project_id=project_id, format=file.format
+    )

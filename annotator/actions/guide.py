@@ -27,7 +27,10 @@ def _drafting(study: Study, actor: User) -> Iterator[Scheme]:
     with transaction.atomic():
         current = Study.objects.select_for_update(no_key=True).get(pk=study.pk).scheme
         draft = draft_of(study) or Scheme(
-            project_id=study.project_id, name=current.name, version=current.version + 1, document=current.document
+            project_id=study.project_id,
+            name=current.name,
+            version=current.version + 1,
+            document=current.document,
         )
         yield draft
         tree = parse_scheme(draft.document)
@@ -53,9 +56,13 @@ def add_label(study: Study, key: str, fields: dict[str, Any], *, actor: User) ->
     """It goes after its siblings, so that their shortcuts stay as they are."""
     with _drafting(study, actor) as draft:
         if any(key in version.tree.by_key for version in versions(study)):
-            raise Refusal(gettext_noop("The key “%(key)s” has been used before. Choose another."), key=key)
+            raise Refusal(
+                gettext_noop("The key “%(key)s” has been used before. Choose another."), key=key
+            )
         labels, parent = draft.document["labels"], key.rpartition(".")[0]
-        family = [at for at, entry in enumerate(labels) if f"{entry['key']}.".startswith(f"{parent}.")]
+        family = [
+            at for at, entry in enumerate(labels) if f"{entry['key']}.".startswith(f"{parent}.")
+        ]
         labels.insert(family[-1] + 1 if parent and family else len(labels), fields | {"key": key})
 
 
@@ -96,7 +103,9 @@ def publish_draft(study: Study, note: str, *, actor: User) -> Scheme:
     draft.save()
     study.scheme = draft
     study.save(update_fields=["scheme"])
-    record("guide.published", draft, actor=actor, project_id=study.project_id, version=draft.version)
+    record(
+        "guide.published", draft, actor=actor, project_id=study.project_id, version=draft.version
+    )
     return draft
 
 
@@ -112,7 +121,12 @@ def queue_affected_again(study: Study, version: Scheme, key: str, *, actor: User
     seats.filter(status__in=UNFINISHED).update(status=Assignment.Status.WITHDRAWN)
     seats.filter(is_overruled=True).update(is_overruled=False)
     Item.objects.filter(pk__in=ids).update(
-        round=F("round") + 1, state=Item.State.OPEN, dispute="", final=None, final_at=None, needs_summary=True
+        round=F("round") + 1,
+        state=Item.State.OPEN,
+        dispute="",
+        final=None,
+        final_at=None,
+        needs_summary=True,
     )
     with connection.cursor() as cursor:
         cursor.execute(

@@ -64,7 +64,9 @@ def start_import(batch: Import, options: dict[str, Any], *, is_dry_run: bool, ac
         raise Conflict(gettext_noop("This file is being handled already."))
     batch.options, batch.counts = batch.options | options, {}
     kind = CHECK if is_dry_run else STORE
-    batch.job = enqueue(kind, batch.study, actor=actor, import_id=str(batch.pk), is_dry_run=is_dry_run)
+    batch.job = enqueue(
+        kind, batch.study, actor=actor, import_id=str(batch.pk), is_dry_run=is_dry_run
+    )
     batch.save()
     return batch.job
 
@@ -81,7 +83,9 @@ def discard_upload(batch: Import, *, actor: User | None) -> None:
 
 def discard_old_uploads() -> None:
     """An upload is unmasked, so one that nobody confirms must not lie around."""
-    old = Import.objects.filter(state=Import.State.PENDING, created_at__lt=timezone.now() - UPLOAD_LIFE)
+    old = Import.objects.filter(
+        state=Import.State.PENDING, created_at__lt=timezone.now() - UPLOAD_LIFE
+    )
     for batch in old.exclude(job__state__in=[Job.State.QUEUED, Job.State.RUNNING]):
         discard_upload(batch, actor=None)
 
@@ -99,7 +103,11 @@ def undo_import(batch: Import, *, actor: User) -> None:
     members = User.objects.filter(memberships__project=project_id)
     later = Import.objects.filter(study__project=project_id, created_at__gte=batch.created_at)
     # The lock makes a rater who is claiming one of these wait, and be found below.
-    list(Assignment.objects.filter(item__post__in=posts, status="waiting").select_for_update(of=["self"]).values_list("pk"))
+    list(
+        Assignment.objects.filter(item__post__in=posts, status="waiting")
+        .select_for_update(of=["self"])
+        .values_list("pk")
+    )
     if (
         later.filter(state=Import.State.STORED, changed_earlier_posts=True).exists()
         or Assignment.objects.filter(item__post__in=posts, rater__in=members).exists()

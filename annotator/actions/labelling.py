@@ -167,7 +167,11 @@ def submit_annotation(
         seat.score = likeness(answer.choices, item.final.choices_on(item))
     seat.save(update_fields=["status", "revision", "draft", "draft_stamp", "finished_at", "score"])
     record(
-        "annotation.submitted", annotation, actor=actor, project_id=study.project_id, item_id=item.pk
+        "annotation.submitted",
+        annotation,
+        actor=actor,
+        project_id=study.project_id,
+        item_id=item.pk,
     )
     if seat.purpose == Purpose.WORK:
         answers = latest_answers(item)
@@ -184,7 +188,8 @@ def _repeated_submission(seat: Assignment, answer: Answer, based_on: int) -> Ann
     if (
         latest is None
         or latest.revision != based_on + 1
-        or (latest.choices, latest.note) != (most_specific(answer.choices), checked_text(answer.note))
+        or (latest.choices, latest.note)
+        != (most_specific(answer.choices), checked_text(answer.note))
     ):
         raise StaleRevision
     return latest
@@ -243,5 +248,7 @@ def ask_senior(seat: Assignment, *, kind: str, unit: int, text: str, actor: User
     question = item.questions.create(
         asker=actor, kind=kind, span=item.spans[unit], text=checked_text(text)
     )
-    record("question.asked", question, actor=actor, project_id=seat.study.project_id, item_id=item.pk)
+    record(
+        "question.asked", question, actor=actor, project_id=seat.study.project_id, item_id=item.pk
+    )
     return question

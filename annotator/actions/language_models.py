@@ -19,18 +19,28 @@ from annotator.models.encryption import encrypt
 from annotator.queries.language_models import allowed_endpoint, current_prompt
 
 LAB = JobKind("prompt_lab.compare_strategies", gettext_noop("Trying prompts"))
-SUMMARY_LAB = JobKind("prompt_lab.compare_summarisers", gettext_noop("Comparing summarisers"), Job.Queue.TRAINING)
+SUMMARY_LAB = JobKind(
+    "prompt_lab.compare_summarisers", gettext_noop("Comparing summarisers"), Job.Queue.TRAINING
+)
 
 
 def _check_address(base_url: str) -> None:
     try:
         parts = urlsplit(base_url)
-        is_plain = parts.hostname and parts.port != 0 and not (parts.username or parts.query or parts.fragment)
+        is_plain = (
+            parts.hostname
+            and parts.port != 0
+            and not (parts.username or parts.query or parts.fragment)
+        )
     except ValueError:
         is_plain = False
-    if not is_plain or not (parts.scheme == "https" or (parts.scheme == "http" and _is_nearby(parts.hostname or ""))):
+    if not is_plain or not (
+        parts.scheme == "https" or (parts.scheme == "http" and _is_nearby(parts.hostname or ""))
+    ):
         raise Refusal(
-            gettext_noop("Give an https address like https://api.openai.com/v1. Plain http is for this machine or your own network only.")
+            gettext_noop(
+                "Give an https address like https://api.openai.com/v1. Plain http is for this machine or your own network only."
+            )
         )
 
 
@@ -43,7 +53,9 @@ def _is_nearby(host: str) -> bool:
 
 
 @transaction.atomic
-def allow_endpoint(project: Project, base_url: str, *, key: str, actor: User | None, **settings: Any) -> None:
+def allow_endpoint(
+    project: Project, base_url: str, *, key: str, actor: User | None, **settings: Any
+) -> None:
     """An empty key keeps the stored one, unless the address changes: it is for that host alone."""
     require(actor, project.pk, Right.MANAGE)
     _check_address(base_url := base_url.strip().rstrip("/"))
@@ -53,14 +65,23 @@ def allow_endpoint(project: Project, base_url: str, *, key: str, actor: User | N
         settings["key"] = encrypt(key) if key else None
     settings |= {"base_url": base_url, "allowed_by": actor}
     endpoint, _ = Endpoint.objects.update_or_create(project=project, defaults=settings)
-    record("llm.allowed", endpoint, actor=actor, project_id=project.pk, host=endpoint.host, budget=endpoint.token_budget)
+    record(
+        "llm.allowed",
+        endpoint,
+        actor=actor,
+        project_id=project.pk,
+        host=endpoint.host,
+        budget=endpoint.token_budget,
+    )
 
 
 @transaction.atomic
 def forbid_endpoint(project: Project, *, actor: User | None) -> None:
     require(actor, project.pk, Right.MANAGE)
     Endpoint.objects.filter(project=project).delete()
-    project.studies.filter(summariser=Study.Summariser.LLM).update(summariser=Study.Summariser.EXTRACTIVE)
+    project.studies.filter(summariser=Study.Summariser.LLM).update(
+        summariser=Study.Summariser.EXTRACTIVE
+    )
     for study in project.studies.exclude(llm_strategy=""):
         request_suggestions(study)
     project.studies.update(llm_strategy="")
@@ -73,13 +94,23 @@ def choose_helpers(study: Study, *, llm_strategy: str, summariser: str, actor: U
     require(actor, study.project_id, Right.MANAGE)
     if llm_strategy or summariser == Study.Summariser.LLM:
         allowed_endpoint(study)
-    if summariser == Study.Summariser.LOCAL and not study.models.filter(purpose="summaries", is_in_use=True).exists():
+    if (
+        summariser == Study.Summariser.LOCAL
+        and not study.models.filter(purpose="summaries", is_in_use=True).exists()
+    ):
         raise Refusal(gettext_noop("Train and promote a summary model first."))
     study.llm_strategy, study.summariser = llm_strategy, summariser
     study.save(update_fields=["llm_strategy", "summariser"])
     Prediction.objects.filter(item__study=study).exclude(failure="").delete()
     request_suggestions(study)
-    record("study.configured", study, actor=actor, project_id=study.project_id, strategy=llm_strategy, summariser=summariser)
+    record(
+        "study.configured",
+        study,
+        actor=actor,
+        project_id=study.project_id,
+        strategy=llm_strategy,
+        summariser=summariser,
+    )
 
 
 @transaction.atomic
@@ -88,17 +119,33 @@ def reword_prompt(study: Study, strategy: str, text: str, *, actor: User) -> Non
     Study.objects.select_for_update(no_key=True).get(pk=study.pk)
     current = current_prompt(study, strategy)
     if (text := checked_text(text)) != current.text:
-        prompt = study.prompts.create(strategy=strategy, version=current.version + 1, text=text, created_by=actor)
+        prompt = study.prompts.create(
+            strategy=strategy, version=current.version + 1, text=text, created_by=actor
+        )
         record("prompt.reworded", prompt, actor=actor, project_id=study.project_id)
 
 
 def request_trial(
-    study: Study, *, strategies: Sequence[str], temperatures: Sequence[float | None], repeats: int, posts: int, per_label: int, actor: User
+    study: Study,
+    *,
+    strategies: Sequence[str],
+    temperatures: Sequence[float | None],
+    repeats: int,
+    posts: int,
+    per_label: int,
+    actor: User,
 ) -> Job:
     require(actor, study.project_id, Right.REVIEW)
     allowed_endpoint(study)
     return enqueue(
-        LAB, study, actor=actor, strategies=strategies, temperatures=temperatures, repeats=repeats, posts=posts, per_label=per_label
+        LAB,
+        study,
+        actor=actor,
+        strategies=strategies,
+        temperatures=temperatures,
+        repeats=repeats,
+        posts=posts,
+        per_label=per_label,
     )
 
 

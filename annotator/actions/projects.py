@@ -81,12 +81,17 @@ def configure_study(study: Study, *, actor: User | None, **settings: Any) -> Non
         least, most = SETTINGS[name]
         if not least <= value <= most:
             raise Refusal(
-                gettext_noop("%(name)s must be from %(least)s to %(most)s."), name=name, least=least, most=most
+                gettext_noop("%(name)s must be from %(least)s to %(most)s."),
+                name=name,
+                least=least,
+                most=most,
             )
         setattr(study, name, value)
     study.save(update_fields=settings)
     if study.shows_suggestions:
         request_suggestions(study)
     if not study.orders_queue:
-        study.assignments.filter(status="waiting", priority__range=(1, MOST_MODEL_PRIORITY)).update(priority=0)
+        study.assignments.filter(status="waiting", priority__range=(1, MOST_MODEL_PRIORITY)).update(
+            priority=0
+        )
     record("study.configured", study, actor=actor, project_id=study.project_id, **settings)

@@ -22,14 +22,24 @@ from annotator.queries.registry import model_in_use, seems_worse
 Purpose = TrainedModel.Purpose
 
 TRAIN = JobKind("training.job.train", gettext_noop("Training a model"), Job.Queue.TRAINING)
-COMPARE = JobKind("training.reviews.compare_models", gettext_noop("Comparing models"), Job.Queue.MODELS)
-DOUBT = JobKind("training.reviews.find_suspects", gettext_noop("Looking for doubtful labels"), Job.Queue.TRAINING)
-ADOPT = JobKind("training.transfer.adopt_upload", gettext_noop("Importing a model"), Job.Queue.TRAINING)
+COMPARE = JobKind(
+    "training.reviews.compare_models", gettext_noop("Comparing models"), Job.Queue.MODELS
+)
+DOUBT = JobKind(
+    "training.reviews.find_suspects",
+    gettext_noop("Looking for doubtful labels"),
+    Job.Queue.TRAINING,
+)
+ADOPT = JobKind(
+    "training.transfer.adopt_upload", gettext_noop("Importing a model"), Job.Queue.TRAINING
+)
 
 
 class SeemsWorse(Conflict):
     def __init__(self) -> None:
-        super().__init__(gettext_noop("This model scores lower than the one in use. Confirm to use it anyway."))
+        super().__init__(
+            gettext_noop("This model scores lower than the one in use. Confirm to use it anyway.")
+        )
 
 
 def request_training(study: Study, recipe: str, *, encoder: str = "", actor: User) -> Job:
@@ -47,7 +57,9 @@ def request_due_retraining() -> None:
 
 def request_model_comparison(first: TrainedModel, second: TrainedModel, *, actor: User) -> Job:
     require(actor, first.study.project_id, Right.MANAGE)
-    return enqueue(COMPARE, first.study, actor=actor, first_id=str(first.pk), second_id=str(second.pk))
+    return enqueue(
+        COMPARE, first.study, actor=actor, first_id=str(first.pk), second_id=str(second.pk)
+    )
 
 
 def request_suspects(study: Study, *, actor: User) -> Job:
@@ -69,7 +81,13 @@ def register_model(model: TrainedModel, folder: Path) -> None:
     model.number = study.models.aggregate(last=Max("number", default=0))["last"] + 1
     model.save()
     shutil.move(folder, model.folder)
-    record("model.added", model, actor=model.created_by, project_id=study.project_id, recipe=model.recipe)
+    record(
+        "model.added",
+        model,
+        actor=model.created_by,
+        project_id=study.project_id,
+        recipe=model.recipe,
+    )
 
 
 @transaction.atomic
@@ -85,7 +103,9 @@ def promote_model(model: TrainedModel, *, even_if_worse: bool = False, actor: Us
 def check_promotable(purpose: str) -> None:
     if purpose == Purpose.SERVING:
         raise Refusal(
-            gettext_noop("A chat model is not promoted. Serve its folder, and allow that address as the project’s language model.")
+            gettext_noop(
+                "A chat model is not promoted. Serve its folder, and allow that address as the project’s language model."
+            )
         )
 
 

@@ -7,7 +7,6 @@ from django.utils.translation import gettext_noop
 
 from annotator.access import Right, require
 from annotator.actions.audit import record
-from annotator.domain.notes import checked_text
 from annotator.actions.settling import (
     drop_gold,
     lock_item,
@@ -17,6 +16,7 @@ from annotator.actions.settling import (
 )
 from annotator.domain.choices import Choice, Span, disagreements
 from annotator.domain.errors import Conflict, Refusal
+from annotator.domain.notes import checked_text
 from annotator.domain.schemes import check_choices
 from annotator.domain.segmentation import check_spans
 from annotator.models import Annotation, Assignment, Item, Question, User

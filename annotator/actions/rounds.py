@@ -27,11 +27,20 @@ def open_round(study: Study, size: int, *, actor: User) -> CalibrationRound:
         raise Refusal(gettext_noop("A round needs two juniors, and posts that nobody has begun."))
     Assignment.objects.filter(pk__in=[seat.pk for seat in seats]).delete()
     Assignment.objects.bulk_create(
-        Assignment(item_id=seat.item_id, study=study, rater_id=rater, number=number, seat_count=len(raters), status=Assignment.Status.RESERVED)
+        Assignment(
+            item_id=seat.item_id,
+            study=study,
+            rater_id=rater,
+            number=number,
+            seat_count=len(raters),
+            status=Assignment.Status.RESERVED,
+        )
         for seat in seats
         for number, rater in enumerate(raters, 1)
     )
-    opened = study.rounds.create(number=study.rounds.aggregate(last=Max("number", default=0))["last"] + 1)
+    opened = study.rounds.create(
+        number=study.rounds.aggregate(last=Max("number", default=0))["last"] + 1
+    )
     opened.items.set([seat.item_id for seat in seats])
     record("round.opened", opened, actor=actor, project_id=study.project_id, size=len(seats))
     return opened

@@ -32,7 +32,10 @@ class StaleSummary(Conflict):
 def request_due_summaries() -> None:
     """Found by the sweeper, so that submitting a post never waits for the broker."""
     busy = Q(state__in=[Job.State.QUEUED, Job.State.RUNNING])
-    busy |= Q(state__in=[Job.State.FAILED, Job.State.CANCELLED], finished_at__gt=timezone.now() - REST_AFTER_FAILURE)
+    busy |= Q(
+        state__in=[Job.State.FAILED, Job.State.CANCELLED],
+        finished_at__gt=timezone.now() - REST_AFTER_FAILURE,
+    )
     due = Item.objects.filter(study=OuterRef("pk"), needs_summary=True)
     jobs = Job.objects.filter(busy, study=OuterRef("pk"), kind=SUMMARISE.function)
     for study in Study.objects.filter(Exists(due), ~Exists(jobs)):
@@ -82,7 +85,9 @@ def edit_summary(item: Item, part: str, text: str, *, based_on: int, actor: User
 
 
 @transaction.atomic
-def sign_summary(item: Item, part: str, *, confirmed: Set[int], based_on: int, actor: User) -> Summary:
+def sign_summary(
+    item: Item, part: str, *, confirmed: Set[int], based_on: int, actor: User
+) -> Summary:
     """`confirmed` holds the positions of the flagged statements that the signer finds right."""
     summary, parts = _lock(item, part, based_on, actor)
     if summary.state != Summary.State.DRAFT or is_out_of_date(summary, parts):
@@ -92,7 +97,11 @@ def sign_summary(item: Item, part: str, *, confirmed: Set[int], based_on: int, a
     flagged = {at for at, statement in enumerate(summary.statements) if statement["flags"]}
     if flagged - confirmed:
         raise Refusal(gettext_noop("Confirm or correct each doubtful statement before you sign."))
-    summary.state, summary.signed_by, summary.signed_at = Summary.State.SIGNED, actor, timezone.now()
+    summary.state, summary.signed_by, summary.signed_at = (
+        Summary.State.SIGNED,
+        actor,
+        timezone.now(),
+    )
     summary.save()
     _audit("summary.signed", summary, actor, confirmed=sorted(flagged))
     return summary

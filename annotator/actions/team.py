@@ -85,5 +85,10 @@ def change_membership(membership: Membership, *, role: str, is_active: bool, act
     if not is_active:
         release_seats(project, membership.user)
     record(
-        "member.changed", membership, actor=actor, project_id=project.pk, role=role, active=is_active
+        "member.changed",
+        membership,
+        actor=actor,
+        project_id=project.pk,
+        role=role,
+        active=is_active,
     )

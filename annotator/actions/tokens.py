@@ -14,7 +14,9 @@ def create_token(user: User, *, name: str, scope: str, days: int) -> str:
     """Return the secret. Only its digest is kept."""
     secret = f"pw_{secrets.token_urlsafe(32)}"
     expires_at = timezone.now() + timedelta(days=days)
-    token = user.tokens.create(name=name, scope=scope, digest=token_digest(secret), expires_at=expires_at)
+    token = user.tokens.create(
+        name=name, scope=scope, digest=token_digest(secret), expires_at=expires_at
+    )
     record("token.created", token, actor=user, project_id=None, scope=scope)
     return secret
 

@@ -34,7 +34,9 @@ def secret(name: str) -> str:
         if not path.exists():
             made = {key: secrets.token_hex(32) for key in ("signing", "encryption", "database")}
             draft = path.with_suffix(".new")
-            with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
+            with os.fdopen(
+                os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w"
+            ) as file:
                 json.dump(made, file)
                 file.flush()
                 os.fsync(file.fileno())

@@ -121,7 +121,9 @@ def _unicode_locale() -> str:
 def _start(programs: Path, cluster: Path) -> None:
     settings = SERVER_SETTINGS | {"unix_socket_directories": str(_socket_folder())}
     options = " ".join(f"-c {name}='{value}'" for name, value in settings.items())
-    if _run(programs / "pg_ctl", cluster, "start", "--timeout=600", "-o", options, log=True).returncode:
+    if _run(
+        programs / "pg_ctl", cluster, "start", "--timeout=600", "-o", options, log=True
+    ).returncode:
         last_lines = (cluster / "server.log").read_text(errors="replace").splitlines()[-5:]
         raise Refusal("The database did not start:\n%(log)s", log="\n".join(last_lines))
 

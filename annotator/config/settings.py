@@ -33,7 +33,6 @@ INSTALLED_APPS = [
     "django.forms",
     "django_htmx",
     "pgtrigger",
-    "rest_framework",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -69,6 +68,25 @@ TEMPLATES = [
     }
 ]
 FORM_RENDERER = "annotator.web.forms.FormRenderer"
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["annotator.api.authentication.BearerToken"],
+    "DEFAULT_PERMISSION_CLASSES": ["annotator.api.authentication.WithinScope"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_THROTTLE_CLASSES": ["rest_framework.throttling.UserRateThrottle"],
+    "DEFAULT_THROTTLE_RATES": {"user": "6000/minute"},
+    "DEFAULT_METADATA_CLASS": None,
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "annotator.api.errors.error_response",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Pathways",
+    "VERSION": "1",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
+    "POSTPROCESSING_HOOKS": [],
+}
+DATA_UPLOAD_MAX_MEMORY_SIZE = 20 * 2**20
 
 DATABASE_URL = os.environ.get("DATABASE_URL") or private_database_url()
 DATABASES = {"default": dj_database_url.parse(DATABASE_URL, conn_max_age=None)}

@@ -16,7 +16,9 @@ def units_around(text: str, labelled: Sequence[Span]) -> list[tuple[int, int]]:
     units = []
     for start, end in pairwise(cuts):
         if not any(span[0] <= start and end <= span[1] for span in labelled):
-            units += [(start + first, start + last) for first, last in sentence_spans(text[start:end])]
+            units += [
+                (start + first, start + last) for first, last in sentence_spans(text[start:end])
+            ]
         elif text[start:end].strip():
             units.append((start, end))
     return units

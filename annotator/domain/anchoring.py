@@ -31,7 +31,14 @@ class Anchoring(NamedTuple):
     wrong_accepted: Figure
 
 
-def tally(item: int, seconds: float | None, unit_count: int, given: Marks, suggested: Marks, final: Marks | None) -> Tally:
+def tally(
+    item: int,
+    seconds: float | None,
+    unit_count: int,
+    given: Marks,
+    suggested: Marks,
+    final: Marks | None,
+) -> Tally:
     wrong = set() if final is None else set(map(tuple, suggested)) - set(map(tuple, final))
     accepted = wrong & set(map(tuple, given))
     return Tally(item, seconds or 0, unit_count if seconds else 0, len(wrong), len(accepted))

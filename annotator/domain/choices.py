@@ -52,6 +52,11 @@ def keys_by_unit(choices: Iterable[Choice], unit_count: int) -> list[list[str]]:
     return keys
 
 
+def choices_in(labels: Iterable[Iterable[str]]) -> set[Choice]:
+    """The reverse of `keys_by_unit`."""
+    return {Choice(unit, key) for unit, keys in enumerate(labels) for key in keys}
+
+
 def carry_over(choices: Set[Choice], old: Sequence[Span], new: Sequence[Span]) -> set[Choice]:
     """Move labels to other sentence breaks: a new sentence gets those of all that it overlaps."""
     if old == new:

@@ -13,5 +13,7 @@ def parts_of(choices: Set[Choice], spans: Sequence[Span]) -> dict[str, Basis]:
     parts: dict[str, Basis] = {}
     for (start, end), keys in zip(spans, keys_by_unit(choices, len(spans)), strict=True):
         for root in dict.fromkeys(map(root_of, keys)):
-            parts.setdefault(root, []).append([start, end, [key for key in keys if root_of(key) == root]])
+            parts.setdefault(root, []).append(
+                [start, end, [key for key in keys if root_of(key) == root]]
+            )
     return parts

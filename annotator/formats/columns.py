@@ -100,7 +100,9 @@ class PlainRows:
         record.extra = {column: row[column] for column in row if column not in self.used}
         # A later line of JSON may bring a field that the first thousand lacked.
         late = (row[column] for column in record.extra if _ROLE_OF.get(column) == "labels")
-        labels = values.get("labels") if "labels" in values or self.reading.roles else next(late, None)
+        labels = (
+            values.get("labels") if "labels" in values or self.reading.roles else next(late, None)
+        )
         names = self._ticked(row) if self.flags else label_names(labels, self.reading)
         if names is not None:
             record.label_whole(names, cell_text(values.get("annotator")).strip())
@@ -133,7 +135,9 @@ def _roles(columns: Sequence[str], reading: Reading) -> dict[str, str]:
         roles[role] = next(free, "")
     if folded(roles["text"]) == "content" and by_name.keys() <= {"id", "content", "title", "split"}:
         roles["summary"] = by_name.get("title", "")  # PaddleNLP's name for it.
-    return {role: column for role, column in (roles | _chosen(reading.roles, by_name)).items() if column}
+    return {
+        role: column for role, column in (roles | _chosen(reading.roles, by_name)).items() if column
+    }
 
 
 def _chosen(roles: Mapping[str, str], by_name: Mapping[str, str]) -> dict[str, str]:

@@ -13,7 +13,7 @@ from annotator.formats.records import MAX_NESTING, Row
 from annotator.formats.sources import Source, lines_of, open_text
 from annotator.formats.tables import Rows
 
-NOT_AN_OBJECT = gettext_noop("Each entry must be a JSON object, like {\"text\": \"…\"}.")
+NOT_AN_OBJECT = gettext_noop('Each entry must be a JSON object, like {"text": "…"}.')
 TOO_DEEP = gettext_noop("JSON can be nested %(most)s deep at most.")
 
 _decode = json.JSONDecoder(parse_constant=lambda _: None).decode

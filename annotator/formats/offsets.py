@@ -21,7 +21,9 @@ def from_utf_16(text: str, start: int, end: int) -> tuple[int, int]:
     if not 0 <= start < end <= len(units) // 2:
         raise BadSpan(start, end)
     try:
-        return len(units[: 2 * start].decode("utf-16-le")), len(units[: 2 * end].decode("utf-16-le"))
+        return len(units[: 2 * start].decode("utf-16-le")), len(
+            units[: 2 * end].decode("utf-16-le")
+        )
     except UnicodeDecodeError:
         raise BadSpan(start, end) from None
 

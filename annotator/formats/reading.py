@@ -101,7 +101,9 @@ def rows_with(fields: list[str], path: Path, reading: Reading) -> Iterator[tuple
 
 def check_text(text: str) -> None:
     if len(text) > MAX_POST_LENGTH:
-        raise Refusal(gettext_noop("A post can have %(most)s characters at most."), most=MAX_POST_LENGTH)
+        raise Refusal(
+            gettext_noop("A post can have %(most)s characters at most."), most=MAX_POST_LENGTH
+        )
     if _BROKEN_CHARACTER.search(text):
         raise Refusal(gettext_noop("The text holds a null character or half an emoji."))
 
@@ -211,11 +213,15 @@ def _reader_for(
     if reddit.is_dump(first):
         return "Reddit", reddit.read
     if subjects.is_mentalriskes(first):
-        return "MentalRiskES", partial(subjects.read_mentalriskes, file_stem=stem, zone=reading.time_zone)
+        return "MentalRiskES", partial(
+            subjects.read_mentalriskes, file_stem=stem, zone=reading.time_zone
+        )
     if training_sets.is_chat(first):
         return "Chat", partial(training_sets.read_chat, reading=reading)
     if label_studio.is_task(first):
-        plain = PlainRows([label_studio.data_of(row) for row in sample if label_studio.is_task(row)], reading)
+        plain = PlainRows(
+            [label_studio.data_of(row) for row in sample if label_studio.is_task(row)], reading
+        )
         return "Label Studio", partial(label_studio.read, plain=plain)
     if doccano.is_export(sample):
         plain = PlainRows(list(map(doccano.data_of, sample)), reading)

@@ -143,7 +143,9 @@ def encoding_of(source: Source, reading: Reading) -> str:
         sample, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False
     )
     if not matches:
-        raise Refusal(gettext_noop("%(name)s is not a text file that can be read."), name=source.name)
+        raise Refusal(
+            gettext_noop("%(name)s is not a text file that can be read."), name=source.name
+        )
     # Posts full of emoji look messy to the library, but valid UTF-8 is hardly ever anything else.
     is_wide = sample.count(0) > len(sample) / 20
     return min(matches, key=lambda match: is_wide or match.encoding != "utf_8").encoding

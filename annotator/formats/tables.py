@@ -36,7 +36,9 @@ def split_lines(lines: Iterable[str], delimiter: str, *, is_padded: bool = False
 
     while True:
         try:
-            for cells in csv.reader(feed(), delimiter=delimiter, strict=True, skipinitialspace=is_padded):
+            for cells in csv.reader(
+                feed(), delimiter=delimiter, strict=True, skipinitialspace=is_padded
+            ):
                 yield number, cells
                 number += len(taken)
                 taken.clear()
@@ -45,7 +47,10 @@ def split_lines(lines: Iterable[str], delimiter: str, *, is_padded: bool = False
             if delimiter == "\t":  # Many tab-separated files use no quoting at all.
                 yield number, taken[0].rstrip("\r\n").split("\t")
             else:
-                yield number, Refusal(gettext_noop("A quotation mark is not closed or not doubled."))
+                yield (
+                    number,
+                    Refusal(gettext_noop("A quotation mark is not closed or not doubled.")),
+                )
             again.extendleft(reversed(taken[1:]))
             number += 1
             taken.clear()
@@ -88,7 +93,9 @@ def sheets(source: Source, reading: Reading) -> Iterator[Lines]:
     from python_calamine import CalamineWorkbook
 
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(source.head(-1)))
-    filled = [sheet for sheet in map(workbook.get_sheet_by_name, workbook.sheet_names) if sheet.height]
+    filled = [
+        sheet for sheet in map(workbook.get_sheet_by_name, workbook.sheet_names) if sheet.height
+    ]
     known = [
         sheet
         for sheet in filled
@@ -148,4 +155,6 @@ def _distinct(header: Sequence[str]) -> list[str]:
     for at, name in enumerate(header):
         if first_at[name] != at and role_of(name):
             raise Refusal(gettext_noop("Two columns are called “%(name)s”. Rename one."), name=name)
-    return [name if name and first_at[name] == at else f"#{at + 1}" for at, name in enumerate(header)]
+    return [
+        name if name and first_at[name] == at else f"#{at + 1}" for at, name in enumerate(header)
+    ]

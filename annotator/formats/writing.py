@@ -56,7 +56,7 @@ def check_destination(path: Path) -> None:
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a draft to fill, and put it in place once it is whole."""
     check_destination(path)
-    is_stream = path.exists() and not (path.is_file() or path.is_dir()) or path.is_symlink()
+    is_stream = (path.exists() and not (path.is_file() or path.is_dir())) or path.is_symlink()
     with tempfile.TemporaryDirectory(dir=None if is_stream else path.parent, prefix=".") as scratch:
         draft = Path(scratch, "draft")
         yield draft

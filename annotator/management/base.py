@@ -73,7 +73,9 @@ class PathwaysCommand(BaseCommand):
             screen_study(study, watcher)
 
     def reading(self, given: dict[str, Any]) -> Reading:
-        return Reading(encoding=given["encoding"] or "", columns=given["columns"] or (), wants_labels=False)
+        return Reading(
+            encoding=given["encoding"] or "", columns=given["columns"] or (), wants_labels=False
+        )
 
     def write_rows(self, rows: Iterable[dict[str, Any]], total: int, given: dict[str, Any]) -> None:
         with replacing(given["output"]) as draft:

@@ -29,7 +29,9 @@ def listen(port: int | None) -> socket.socket:
     except (OSError, OverflowError):
         if port is None:
             return listen(0)
-        raise Refusal("Port %(port)s cannot be used. Choose another with --port.", port=port) from None
+        raise Refusal(
+            "Port %(port)s cannot be used. Choose another with --port.", port=port
+        ) from None
 
 
 def supervise(listener: socket.socket, announce: Callable[[], None]) -> None:

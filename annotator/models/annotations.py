@@ -42,8 +42,12 @@ class Assignment(models.Model):
         User, models.PROTECT, null=True, db_index=False, related_name="assignments"
     )
     # The database has the defaults too, since screening makes seats in bulk.
-    status = models.CharField(max_length=10, choices=Status, default=Status.WAITING, db_default=Status.WAITING.value)
-    purpose = models.CharField(max_length=12, choices=Purpose, default=Purpose.WORK, db_default=Purpose.WORK.value)
+    status = models.CharField(
+        max_length=10, choices=Status, default=Status.WAITING, db_default=Status.WAITING.value
+    )
+    purpose = models.CharField(
+        max_length=12, choices=Purpose, default=Purpose.WORK, db_default=Purpose.WORK.value
+    )
     round = models.PositiveSmallIntegerField(default=1, db_default=1)
     number = models.PositiveSmallIntegerField(default=1, db_default=1)
     # The study's raters per item when the first seat was taken; 0 before that.
@@ -57,7 +61,9 @@ class Assignment(models.Model):
     draft = models.JSONField(null=True)
     draft_stamp = models.CharField(max_length=60, blank=True, default="", db_default="")
     revision = models.PositiveIntegerField(default=0, db_default=0)  # Of the latest annotation.
-    skip_reason = models.CharField(max_length=15, choices=SkipReason, blank=True, default="", db_default="")
+    skip_reason = models.CharField(
+        max_length=15, choices=SkipReason, blank=True, default="", db_default=""
+    )
     finished_at = models.DateTimeField(null=True)
     score = models.FloatField(null=True)  # Against a gold item's labels, from 0 to 1.
     is_overruled = models.BooleanField(default=False, db_default=False)
@@ -137,12 +143,14 @@ class Annotation(models.Model):
 class Mark(models.Model):
     """One label on one sentence. Only the most specific keys are stored."""
 
-    pk = models.CompositePrimaryKey("annotation_id", "unit", "key")
     annotation = models.ForeignKey(Annotation, models.CASCADE, db_index=False, related_name="marks")
     unit = models.PositiveSmallIntegerField()
     key = models.CharField(max_length=200)
 
     class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["annotation", "unit", "key"], name="one_per_mark")
+        ]
         triggers = [pgtrigger.Protect(name="never_edited", operation=pgtrigger.Update)]
 
 

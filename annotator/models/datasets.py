@@ -82,7 +82,9 @@ class ExportFile(models.Model):
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["dataset", "format", "with_raters"], name="one_per_format")
+            models.UniqueConstraint(
+                fields=["dataset", "format", "with_raters"], name="one_per_format"
+            )
         ]
 
     @property

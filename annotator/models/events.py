@@ -22,7 +22,9 @@ class Event(models.Model):
         indexes = [
             models.Index(fields=["project_id", "-id"], name="event_by_project"),
             # An item's history.
-            models.Index(fields=["item_id"], condition=Q(item_id__isnull=False), name="event_by_item"),
+            models.Index(
+                fields=["item_id"], condition=Q(item_id__isnull=False), name="event_by_item"
+            ),
         ]
         triggers = [
             pgtrigger.Protect(name="append_only", operation=pgtrigger.Update | pgtrigger.Delete)

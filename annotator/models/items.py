@@ -22,14 +22,21 @@ class Item(models.Model):
 
     study = models.ForeignKey(Study, models.CASCADE, db_index=False, related_name="items")
     post = models.ForeignKey(Post, models.CASCADE, db_index=False, related_name="items")
-    state = models.CharField(max_length=10, choices=State, default=State.SCREENING.value, db_default=State.SCREENING.value)
+    state = models.CharField(
+        max_length=10,
+        choices=State,
+        default=State.SCREENING.value,
+        db_default=State.SCREENING.value,
+    )
     # The sentences, as [start, end] in code points; one span where the whole post is labelled.
     # Screening fills them in unless the import did.
     spans = models.JSONField(null=True)
     priority = models.IntegerField(default=0, db_default=0)
     # Queuing an item again starts a new round, in which earlier answers no longer count.
     round = models.PositiveSmallIntegerField(default=1, db_default=1)
-    dispute = models.CharField(max_length=10, choices=Dispute, default="", db_default="", blank=True)
+    dispute = models.CharField(
+        max_length=10, choices=Dispute, default="", db_default="", blank=True
+    )
     final = models.ForeignKey(
         "Annotation", models.SET_NULL, null=True, db_index=False, related_name="final_of"
     )
@@ -43,7 +50,9 @@ class Item(models.Model):
             # Screening, the review queue and the dashboard's counts.
             models.Index(fields=["study", "state", "id"], name="item_by_state"),
             models.Index(fields=["final"], condition=Q(final__isnull=False), name="item_by_final"),
-            models.Index(fields=["study"], condition=Q(needs_summary=True), name="item_to_summarise"),
+            models.Index(
+                fields=["study"], condition=Q(needs_summary=True), name="item_to_summarise"
+            ),
         ]
 
     @property

@@ -10,7 +10,9 @@ from annotator.models.studies import Study
 class Endpoint(models.Model):
     """An admin's permission to send a project's masked posts to one host. No row, no sending."""
 
-    project = models.OneToOneField(Project, models.CASCADE, primary_key=True, related_name="endpoint")
+    project = models.OneToOneField(
+        Project, models.CASCADE, primary_key=True, related_name="endpoint"
+    )
     base_url = models.URLField(max_length=500)
     model = models.CharField(max_length=200)
     key = models.BinaryField(null=True)  # Encrypted.

@@ -21,7 +21,9 @@ class User(AbstractBaseUser):
 
     email = models.EmailField(_("E-mail address"), unique=True)
     name = models.CharField(_("Your name"), max_length=100)
-    language = models.CharField(_("Language"), max_length=10, choices=settings.LANGUAGES, default="en")
+    language = models.CharField(
+        _("Language"), max_length=10, choices=settings.LANGUAGES, default="en"
+    )
     theme = models.CharField(_("Colours"), max_length=5, choices=Theme, default=Theme.AUTO)
     is_active = models.BooleanField(default=True)
     # The first account. It becomes an admin of the projects that commands create.

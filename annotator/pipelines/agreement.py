@@ -46,14 +46,18 @@ def store_count(study: Study) -> AgreementCount:
     figures = agreement_figures(study, counts_open_items=False)
     count = AgreementCount(study=study, figures=figures, stamp=stamp, counted_at=timezone.now())
     fields = ["figures", "stamp", "counted_at"]
-    AgreementCount.objects.bulk_create([count], update_conflicts=True, unique_fields=["study"], update_fields=fields)
+    AgreementCount.objects.bulk_create(
+        [count], update_conflicts=True, unique_fields=["study"], update_fields=fields
+    )
     return count
 
 
 def agreement_figures(study: Study, *, counts_open_items: bool) -> dict[str, Any]:
     with transaction.atomic():
         answers = list(first_answers(study, counts_open_items=counts_open_items))
-    ratings = Ratings.of(Answer(one.item, one.rater, one.unit_count, one.choices) for one in answers)
+    ratings = Ratings.of(
+        Answer(one.item, one.rater, one.unit_count, one.choices) for one in answers
+    )
     pairs, keys = ratings.pairs(), study.tree.keys
     children = {key for key in keys if "." in key}
     levels = {"parents": set(keys) - children, "children": children} if children else {}
@@ -87,7 +91,10 @@ def _by_label(study: Study, ratings: Ratings, answers: list[FirstAnswer]) -> dic
 def _trend(study: Study, ratings: Ratings, answers: list[FirstAnswer]) -> dict[str, Any]:
     """An item belongs to the week, and to the guide's version, of its last answer."""
     numbers = dict(versions(study).values_list("pk", "version"))
-    last = {answer.item: answer for answer in sorted(answers, key=lambda one: (one.day, numbers[one.scheme]))}
+    last = {
+        answer.item: answer
+        for answer in sorted(answers, key=lambda one: (one.day, numbers[one.scheme]))
+    }
     trend = {}
     for name, period_of in {
         "weeks": lambda answer: str(answer.day - timedelta(days=answer.day.weekday())),
@@ -107,19 +114,37 @@ def _anchoring(ratings: Ratings, answers: list[FirstAnswer]) -> dict[str, Any]:
     held_back = []
     for answer in answers:
         if answer.suggested is not None:
-            one = tally(answer.item, answer.seconds, answer.unit_count, answer.choices, answer.suggested, answer.final)
+            one = tally(
+                answer.item,
+                answer.seconds,
+                answer.unit_count,
+                answer.choices,
+                answer.suggested,
+                answer.final,
+            )
             (held_back if answer.is_held_back else shown[answer.rater]).append(one)
     raters = []
     for rater, own in shown.items():
-        figures, others = anchoring(own), [one for other in shown if other != rater for one in shown[other]]
-        raters.append({"rater": rater, "figures": figures, "stands_out": stands_out(figures, others)})
+        figures, others = (
+            anchoring(own),
+            [one for other in shown if other != rater for one in shown[other]],
+        )
+        raters.append(
+            {"rater": rater, "figures": figures, "stands_out": stands_out(figures, others)}
+        )
     conditions = [
         {
             "is_held_back": is_held_back,
             "figures": anchoring(tallies),
-            "agreement": _overall(ratings, [one.suggested is not None and one.is_held_back == is_held_back for one in answers]),
+            "agreement": _overall(
+                ratings,
+                [one.suggested is not None and one.is_held_back == is_held_back for one in answers],
+            ),
         }
-        for is_held_back, tallies in ((False, [one for own in shown.values() for one in own]), (True, held_back))
+        for is_held_back, tallies in (
+            (False, [one for own in shown.values() for one in own]),
+            (True, held_back),
+        )
     ]
     return {"conditions": conditions, "raters": raters}
 
@@ -136,7 +161,13 @@ def headline_figures(figures: dict[str, Any]) -> dict[str, Any]:
     """What the command and the API report: plain values, null where undefined."""
 
     def values(scope: dict[str, Any]) -> dict[str, Any]:
-        names = {"alpha": "alpha_nominal", "alpha_masi": "alpha_masi", "fleiss": "fleiss", "raw": "raw", "positive": "positive"}
+        names = {
+            "alpha": "alpha_nominal",
+            "alpha_masi": "alpha_masi",
+            "fleiss": "fleiss",
+            "raw": "raw",
+            "positive": "positive",
+        }
         alpha = scope["alpha_nominal"]
         return {name: scope[field]["value"] for name, field in names.items()} | {
             "alpha_interval": None if alpha["low"] is None else [alpha["low"], alpha["high"]],
@@ -145,4 +176,8 @@ def headline_figures(figures: dict[str, Any]) -> dict[str, Any]:
         }
 
     scopes = {name: values(scope) for name, scope in figures["scopes"].items()}
-    return scopes.pop("overall") | scopes | {"labels": {key: values(scope) for key, scope in figures["labels"].items()}}
+    return (
+        scopes.pop("overall")
+        | scopes
+        | {"labels": {key: values(scope) for key, scope in figures["labels"].items()}}
+    )

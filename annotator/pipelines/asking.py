@@ -60,19 +60,27 @@ class Asker:
                 at = calls.pop(call)
                 answers[at] = self._settle(requests[at], call.result())
 
-        client = ChatClient(endpoint.base_url, endpoint.model, decrypt(endpoint.key) if endpoint.key else "")
+        client = ChatClient(
+            endpoint.base_url, endpoint.model, decrypt(endpoint.key) if endpoint.key else ""
+        )
         with closing(client), ThreadPoolExecutor(CONCURRENT_CALLS) as pool:
             try:
                 for at, request in enumerate(requests):
                     if self._progress:
                         self._progress(len(answers), len(requests))
-                    if cached := self._replies().filter(request_digest=self._digest(request)).first():
+                    if (
+                        cached := self._replies()
+                        .filter(request_digest=self._digest(request))
+                        .first()
+                    ):
                         answers[at] = answer_in(decrypt(cached.content), request)
                         continue
                     while len(calls) >= CONCURRENT_CALLS or not self._reserve(request):
                         if not calls:
                             raise Refusal(
-                                gettext_noop("The language model’s budget is used up, or its permission has ended. An admin can change both.")
+                                gettext_noop(
+                                    "The language model’s budget is used up, or its permission has ended. An admin can change both."
+                                )
                             )
                         collect()
                     calls[pool.submit(client.ask, request)] = at
@@ -86,15 +94,23 @@ class Asker:
 
     def _digest(self, request: Request) -> UUID:
         asked = [request.messages, request.schema, request.temperature, request.repeat]
-        return UUID(bytes=keyed_digest(self.endpoint.base_url, self.endpoint.model, json.dumps(asked)))
+        return UUID(
+            bytes=keyed_digest(self.endpoint.base_url, self.endpoint.model, json.dumps(asked))
+        )
 
     def _reserve(self, request: Request) -> bool:
         if self._dead_calls >= MOST_DEAD_CALLS:
             raise Refusal(
-                gettext_noop("%(host)s keeps failing. Check its address, model and key, then try again."),
+                gettext_noop(
+                    "%(host)s keeps failing. Check its address, model and key, then try again."
+                ),
                 host=self.endpoint.host,
             )
-        values = {"project": self.endpoint.pk, "url": self.endpoint.base_url, "tokens": _worst_case(request)}
+        values = {
+            "project": self.endpoint.pk,
+            "url": self.endpoint.base_url,
+            "tokens": _worst_case(request),
+        }
         with connection.cursor() as cursor:
             cursor.execute(_RESERVE, values)
             turn = cursor.fetchone()
@@ -112,7 +128,11 @@ class Asker:
                 failure = answer = bad.args[0]
             else:
                 content = encrypt(reply.content.encode(errors="replace").decode())
-                entry = CachedReply(project_id=self.endpoint.pk, request_digest=self._digest(request), content=content)
+                entry = CachedReply(
+                    project_id=self.endpoint.pk,
+                    request_digest=self._digest(request),
+                    content=content,
+                )
                 CachedReply.objects.bulk_create([entry], ignore_conflicts=True)
         self._dead_calls = self._dead_calls + 1 if failure in DEAD else 0
         self.tokens_in += reply.tokens_in

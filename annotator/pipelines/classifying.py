@@ -112,7 +112,10 @@ def task_for(tree: SchemeTree, language: str = "") -> Task:
     starter = starter_for(tree)
     covered = builtin_scheme(starter).keys if starter else ()
     descriptions = {
-        label.key: [*label.definition.values(), *(text for texts in label.examples.values() for text in texts)]
+        label.key: [
+            *label.definition.values(),
+            *(text for texts in label.examples.values() for text in texts),
+        ]
         for label in tree.labels
         if label.key not in covered
     }
@@ -142,15 +145,22 @@ class Scored(NamedTuple):
 
 
 def score_posts(
-    classifier: Classifier, tree: SchemeTree, posts: Sequence[Sequence[str]], cache: Path | None = None
+    classifier: Classifier,
+    tree: SchemeTree,
+    posts: Sequence[Sequence[str]],
+    cache: Path | None = None,
 ) -> list[list[Scored]]:
     """Score each post's units. A label added since the model was trained scores 0."""
-    scores = classifier.predict_proba([text for post in posts for text in texts_in_context(post)], cache)
+    scores = classifier.predict_proba(
+        [text for post in posts for text in texts_in_context(post)], cache
+    )
     results = iter(zip(classifier.decide(scores), scores.round(5).tolist(), strict=True))
 
     def scored(keys: list[str], row: list[float]) -> Scored:
         chosen = most_specific({Choice(0, key) for key in keys if key in tree.by_key})
         by_key = dict(zip(classifier.keys, row, strict=True))
-        return Scored(sorted(key for _, key in chosen), {key: by_key.get(key, 0.0) for key in tree.keys})
+        return Scored(
+            sorted(key for _, key in chosen), {key: by_key.get(key, 0.0) for key in tree.keys}
+        )
 
     return [[scored(*next(results)) for _ in post] for post in posts]

@@ -40,7 +40,9 @@ def freeze(
     total = (study.items.filter(state=Item.State.FINAL) if is_final_only else study.items).count()
     try:
         with transaction.atomic(), zstandard.open(draft, "wb") as file:
-            rows = study_rows(study, is_final_only=is_final_only, shows_open_answers=shows_open_answers)
+            rows = study_rows(
+                study, is_final_only=is_final_only, shows_open_answers=shows_open_answers
+            )
             for done, row in enumerate(rows):
                 if not done % 1000:
                     progress(done, total)
@@ -52,8 +54,12 @@ def freeze(
                 if row["status"] == "final":
                     finals += 1
                     labels.update(key for unit in row["units"] for key in unit["labels"])
-                has_open_answers |= bool(row["raters"]) and row["status"] != "final" and shows_open_answers
-        same = study.datasets.filter(digest=digest.hexdigest(), scheme=study.scheme_id, is_final_only=is_final_only)
+                has_open_answers |= (
+                    bool(row["raters"]) and row["status"] != "final" and shows_open_answers
+                )
+        same = study.datasets.filter(
+            digest=digest.hexdigest(), scheme=study.scheme_id, is_final_only=is_final_only
+        )
         dataset = (not name and same.first()) or Dataset(
             study=study,
             scheme_id=study.scheme_id,
@@ -61,7 +67,13 @@ def freeze(
             digest=digest.hexdigest(),
             is_final_only=is_final_only,
             has_open_answers=has_open_answers,
-            counts={"posts": splits.total(), "final": finals, "units": units, "splits": splits, "labels": labels},
+            counts={
+                "posts": splits.total(),
+                "final": finals,
+                "units": units,
+                "splits": splits,
+                "labels": labels,
+            },
             created_by=actor,
         )
         draft.replace(dataset.path)
@@ -70,7 +82,13 @@ def freeze(
     if dataset._state.adding:
         with transaction.atomic():
             dataset.save()
-            record("dataset.frozen", dataset, actor=actor, project_id=study.project_id, digest=dataset.digest)
+            record(
+                "dataset.frozen",
+                dataset,
+                actor=actor,
+                project_id=study.project_id,
+                digest=dataset.digest,
+            )
     return dataset
 
 
@@ -91,7 +109,12 @@ def write_dataset(
 
 
 def export(
-    run: Run, format: str, with_raters: bool, dataset_id: str = "", name: str = "", is_final_only: bool = True
+    run: Run,
+    format: str,
+    with_raters: bool,
+    dataset_id: str = "",
+    name: str = "",
+    is_final_only: bool = True,
 ) -> dict[str, Any]:
     """Write a file for download, of a dataset that exists or else of one frozen now."""
     study = run.study
@@ -99,7 +122,13 @@ def export(
         dataset = study.datasets.get(pk=dataset_id)
     else:
         screen_study(study, run.progress, run.writing)
-        dataset = freeze(study, name=name, is_final_only=is_final_only, actor=run.job.created_by, progress=run.progress)
+        dataset = freeze(
+            study,
+            name=name,
+            is_final_only=is_final_only,
+            actor=run.job.created_by,
+            progress=run.progress,
+        )
     file = dataset.files.filter(format=format, with_raters=with_raters).first()
     if not file:
         suffix = suffix_of(format, with_raters=with_raters)

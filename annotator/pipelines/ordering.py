@@ -27,7 +27,9 @@ def order_queue(study: Study, source: str) -> None:
     """Test items keep their places, so the test split stays a fair sample."""
     untouched = study.assignments.filter(status="waiting", number=1, priority__lte=POOL)
     items = Item.objects.filter(pk__in=untouched.values("item"), prediction__source=source)
-    queue = list(items.select_related("post", "prediction").defer("post__original").order_by("pk")[:POOL])
+    queue = list(
+        items.select_related("post", "prediction").defer("post__original").order_by("pk")[:POOL]
+    )
     movable = [item for item in queue if item.post.split != Split.TEST]
     if not movable:
         return
@@ -36,12 +38,25 @@ def order_queue(study: Study, source: str) -> None:
     given = dict(marks.values_list("key").annotate(Count("unit")))
     texts = [item.post.text[start:end] for item in movable for start, end in item.prediction.spans]
     order = queue_order(
-        np.array([[unit.get(key, 0) for key in keys] for item in movable for unit in item.prediction.scores]),
+        np.array(
+            [
+                [unit.get(key, 0) for key in keys]
+                for item in movable
+                for unit in item.prediction.scores
+            ]
+        ),
         embed(texts, embeddings_folder(study)),
-        np.array([sum(given[other] for other in given if f"{other}.".startswith(f"{key}.")) for key in keys]),
+        np.array(
+            [
+                sum(given[other] for other in given if f"{other}.".startswith(f"{key}."))
+                for key in keys
+            ]
+        ),
         owners=np.repeat(range(len(movable)), [len(item.prediction.spans) for item in movable]),
     )
     ranked = (movable[position] for position in order)
     ids = [(item if item.post.split == Split.TEST else next(ranked)).pk for item in queue]
     with connection.cursor() as cursor:
-        cursor.execute(_SET_PRIORITIES, [ids, list(range(POOL, POOL - len(ids), -1)), study.pk, POOL])
+        cursor.execute(
+            _SET_PRIORITIES, [ids, list(range(POOL, POOL - len(ids), -1)), study.pk, POOL]
+        )

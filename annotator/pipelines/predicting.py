@@ -24,13 +24,23 @@ def predicted_units(
     with explained():
         classifier = classifier_of(model, tree)
         if not classifier:
-            raise Refusal(gettext_noop("This scheme has no starter model. Train and promote one first."))
+            raise Refusal(
+                gettext_noop("This scheme has no starter model. Train and promote one first.")
+            )
         while batch := list(islice(texts, BATCH)):
             masked = list(map(deidentified, batch))
             is_cut = tree.level == "sentence" and not is_whole
-            spans = [sentence_spans(text) if is_cut or not text.strip() else [(0, len(text))] for text in masked]
-            posts = [[text[start:end] for start, end in own] for text, own in zip(masked, spans, strict=True)]
-            for text, own, units in zip(batch, spans, score_posts(classifier, tree, posts), strict=True):
+            spans = [
+                sentence_spans(text) if is_cut or not text.strip() else [(0, len(text))]
+                for text in masked
+            ]
+            posts = [
+                [text[start:end] for start, end in own]
+                for text, own in zip(masked, spans, strict=True)
+            ]
+            for text, own, units in zip(
+                batch, spans, score_posts(classifier, tree, posts), strict=True
+            ):
                 yield [
                     {"start": start, "end": end, "text": text[start:end]} | unit._asdict()
                     for (start, end), unit in zip(own, units, strict=True)

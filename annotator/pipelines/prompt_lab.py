@@ -37,7 +37,11 @@ COMPARED_MODELS = 3
 def _validation_sample(study: Study, size: int, *, of_summaries: bool) -> list[dict[str, Any]]:
     with transaction.atomic():
         rows = study_rows(study, is_final_only=not of_summaries, shows_open_answers=False)
-        rows_kept = [row for row in rows if row["split"] == "validation" and (row["summaries"] or not of_summaries)]
+        rows_kept = [
+            row
+            for row in rows
+            if row["split"] == "validation" and (row["summaries"] or not of_summaries)
+        ]
     if not rows_kept:
         raise Refusal(gettext_noop("The validation split has no finished posts for this yet."))
     return random.Random(0).sample(rows_kept, min(size, len(rows_kept)))
@@ -49,22 +53,36 @@ def _f1(task: Task, examples: Sequence[Example], predicted: Sequence[Sequence[st
 
 
 def compare_strategies(
-    run: Run, strategies: list[str], temperatures: list[float | None], repeats: int, posts: int, per_label: int
+    run: Run,
+    strategies: list[str],
+    temperatures: list[float | None],
+    repeats: int,
+    posts: int,
+    per_label: int,
 ) -> dict[str, Any]:
     """A post that the model fails on counts as all missed, and among the failures."""
     study, task = run.study, task_for(run.study.tree)
     rows = _validation_sample(study, posts, of_summaries=False)
     examples = [example for row in rows for example in examples_of(row)]
     total, done, results = len(strategies) * len(temperatures) * repeats * len(rows), 0, []
+
+    def report(answered: int, _: int) -> None:
+        run.progress(done + answered, total)
+
     for strategy, temperature in product(strategies, temperatures):
         prompter = Prompter(study, strategy, per_label)
         with explained():
-            requests = [prompter.request([unit["text"] for unit in row["units"]], row["language"]) for row in rows]
-        asker = Asker(study, run.job.created_by, lambda answered, _: run.progress(done + answered, total))  # noqa: B023
+            requests = [
+                prompter.request([unit["text"] for unit in row["units"]], row["language"])
+                for row in rows
+            ]
+        asker = Asker(study, run.job.created_by, report)
         started, scores = time.monotonic(), []
         failures: Counter[str] = Counter()
         for repeat in range(repeats):
-            answers = asker.ask_all([request._replace(temperature=temperature, repeat=repeat) for request in requests])
+            answers = asker.ask_all(
+                [request._replace(temperature=temperature, repeat=repeat) for request in requests]
+            )
             done += len(rows)
             failures.update(answer for answer in answers if isinstance(answer, str))
             predicted = [
@@ -88,11 +106,18 @@ def compare_strategies(
             }
         )
     url = reverse("prompt_lab", args=[study.pk])
-    return {"posts": len(rows), "strategies": results, "models": _supervised(study, task, examples), "url": url}
+    return {
+        "posts": len(rows),
+        "strategies": results,
+        "models": _supervised(study, task, examples),
+        "url": url,
+    }
 
 
 def _supervised(study: Study, task: Task, examples: list[Example]) -> list[dict[str, Any]]:
-    models = study.models.filter(purpose=TrainedModel.Purpose.LABELS).order_by("-is_in_use", "-number")
+    models = study.models.filter(purpose=TrainedModel.Purpose.LABELS).order_by(
+        "-is_in_use", "-number"
+    )
     results = []
     for model in [*models[:COMPARED_MODELS], None]:
         try:
@@ -111,7 +136,9 @@ def compare_summarisers(run: Run) -> dict[str, Any]:
     examples = summary_examples(_validation_sample(study, SUMMARY_SAMPLE, of_summaries=True))
     kinds = [Study.Summariser.EXTRACTIVE]
     kinds += [Study.Summariser.LOCAL] if model_in_use(study, TrainedModel.Purpose.SUMMARIES) else []
-    kinds += [Study.Summariser.LLM] if Endpoint.objects.filter(project=study.project_id).exists() else []
+    kinds += (
+        [Study.Summariser.LLM] if Endpoint.objects.filter(project=study.project_id).exists() else []
+    )
     results = []
     with explained():
         for done, kind in enumerate(kinds):

@@ -34,7 +34,9 @@ class Prompter:
         kind = STRATEGIES[self.strategy].examples
         examples = self._nearest(sentences) if kind == "nearest" else self._drawn if kind else []
         guide = guide_lines(self.study, self.strategy, language)
-        return labelling_request(self.task, sentences, wording=self.prompt.text, guide=guide, examples=examples)
+        return labelling_request(
+            self.task, sentences, wording=self.prompt.text, guide=guide, examples=examples
+        )
 
     @cached_property
     def _candidates(self) -> list[Example]:
@@ -48,13 +50,17 @@ class Prompter:
         drawn = (
             example
             for key in self.task.keys
-            for example in [each for each in self._candidates if key in each.labels][: self.per_label]
+            for example in [each for each in self._candidates if key in each.labels][
+                : self.per_label
+            ]
         )
         return list(dict.fromkeys(drawn))
 
     @cached_property
     def _vectors(self) -> np.ndarray:
-        return embed([example.text.text for example in self._candidates], embeddings_folder(self.study))
+        return embed(
+            [example.text.text for example in self._candidates], embeddings_folder(self.study)
+        )
 
     def _nearest(self, sentences: Sequence[str]) -> list[Example]:
         if not self._candidates:

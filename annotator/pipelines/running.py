@@ -113,7 +113,9 @@ def run_job(job_id: UUID | str, watcher: Watcher | None = None) -> Any:
         run.finish(Job.State.CANCELLED)
         raise
     except Exception as error:
-        run.finish(Job.State.FAILED, error=Refusal(CRASHED, kind=type(error).__name__).as_document())
+        run.finish(
+            Job.State.FAILED, error=Refusal(CRASHED, kind=type(error).__name__).as_document()
+        )
         raise
     run.finish(Job.State.DONE, result=result)
     return result

@@ -118,9 +118,13 @@ def _resume(item_ids: list[int], study: Study) -> None:
             compared.append(item)
         elif number <= wanted:
             next_seats.append(
-                Assignment(item=item, study=study, round=item.round, number=number, seat_count=wanted)
+                Assignment(
+                    item=item, study=study, round=item.round, number=number, seat_count=wanted
+                )
             )
     # An upsert, which is many times quicker than bulk_update.
     fields = ["state", "dispute", "final", "final_at", "needs_summary"]
-    Item.objects.bulk_create(compared, update_conflicts=True, unique_fields=["id"], update_fields=fields)
+    Item.objects.bulk_create(
+        compared, update_conflicts=True, unique_fields=["id"], update_fields=fields
+    )
     Assignment.objects.bulk_create(next_seats)

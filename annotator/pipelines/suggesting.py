@@ -50,7 +50,9 @@ def suggest(run: Run) -> dict[str, Any]:
 
 def _lacking(study: Study, source: str) -> QuerySet[Item]:
     unsettled = study.items.filter(state__in=[Item.State.OPEN, Item.State.DISPUTED])
-    return unsettled.filter(~Q(prediction__source=source) | Q(prediction=None) | ~Q(prediction__spans=F("spans")))
+    return unsettled.filter(
+        ~Q(prediction__source=source) | Q(prediction=None) | ~Q(prediction__spans=F("spans"))
+    )
 
 
 def _suggest_all(run: Run, source: str, predictor: Predictor) -> dict[str, Any]:
@@ -84,9 +86,13 @@ def _suggest_all(run: Run, source: str, predictor: Predictor) -> dict[str, Any]:
 def _should_give_way(run: Run, source: str) -> bool:
     """A long backlog must hold up neither other studies nor a newly chosen model."""
     job = run.job
-    others = Job.objects.filter(queue=job.queue, state=Job.State.QUEUED).exclude(study=job.study, kind=job.kind)
+    others = Job.objects.filter(queue=job.queue, state=Job.State.QUEUED).exclude(
+        study=job.study, kind=job.kind
+    )
     has_had_a_turn = job.done >= 4 * BATCH
-    return (has_had_a_turn and others.exists()) or _source(Study.objects.get(pk=job.study_id)) != source
+    return (has_had_a_turn and others.exists()) or _source(
+        Study.objects.get(pk=job.study_id)
+    ) != source
 
 
 def _source(study: Study) -> str:
@@ -109,9 +115,16 @@ def _predictor(run: Run) -> tuple[str, Predictor | None]:
         return source, None
 
     def predict(items: Sequence[Item]) -> list[Prediction]:
-        scored = score_posts(classifier, study.tree, [item.sentences for item in items], embeddings_folder(study))
+        scored = score_posts(
+            classifier, study.tree, [item.sentences for item in items], embeddings_folder(study)
+        )
         return [
-            _prediction(item, source, [unit.labels for unit in units], scores=[_likely(unit.scores) for unit in units])
+            _prediction(
+                item,
+                source,
+                [unit.labels for unit in units],
+                scores=[_likely(unit.scores) for unit in units],
+            )
             for item, units in zip(items, scored, strict=True)
         ]
 
@@ -119,14 +132,24 @@ def _predictor(run: Run) -> tuple[str, Predictor | None]:
 
 
 def _by_language_model(run: Run, source: str) -> Predictor:
-    asker, prompter = Asker(run.study, run.job.created_by), Prompter(run.study, run.study.llm_strategy)
+    asker, prompter = (
+        Asker(run.study, run.job.created_by),
+        Prompter(run.study, run.study.llm_strategy),
+    )
 
     def predict(items: Sequence[Item]) -> list[Prediction]:
-        answers = asker.ask_all([prompter.request(item.sentences, item.post.language) for item in items])
+        answers = asker.ask_all(
+            [prompter.request(item.sentences, item.post.language) for item in items]
+        )
         return [
             _prediction(item, source, [], failure=answer)
             if isinstance(answer, str)
-            else _prediction(item, source, [unit.keys for unit in answer], reasons=[unit.reason for unit in answer])
+            else _prediction(
+                item,
+                source,
+                [unit.keys for unit in answer],
+                reasons=[unit.reason for unit in answer],
+            )
             for item, answer in zip(items, answers, strict=True)
         ]
 

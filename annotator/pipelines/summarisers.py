@@ -34,8 +34,12 @@ def local_summariser(folder: Path) -> Summariser:
 
 def summariser_for(study: Study, kind: str, actor: User | None) -> Summariser:
     if kind == Study.Summariser.LLM:
-        return ChatSummariser(Asker(study, actor).ask_all, current_prompt(study, SUMMARY_PROMPT).text)
-    if kind == Study.Summariser.LOCAL and (model := model_in_use(study, TrainedModel.Purpose.SUMMARIES)):
+        return ChatSummariser(
+            Asker(study, actor).ask_all, current_prompt(study, SUMMARY_PROMPT).text
+        )
+    if kind == Study.Summariser.LOCAL and (
+        model := model_in_use(study, TrainedModel.Purpose.SUMMARIES)
+    ):
         return local_summariser(model.folder)
     return ExtractiveSummariser()
 
@@ -44,11 +48,15 @@ def summary_examples(rows: Iterable[dict[str, Any]]) -> list[tuple[Passage, str]
     return [(passage_of(text), summary) for row in rows for text, summary in summary_pairs(row)]
 
 
-def summary_figures(summariser: Summariser, examples: Sequence[tuple[Passage, str]]) -> dict[str, Any]:
+def summary_figures(
+    summariser: Summariser, examples: Sequence[tuple[Passage, str]]
+) -> dict[str, Any]:
     from inference.summaries.metrics import overlap_figures
 
     passages, references = zip(*examples, strict=True)
     drafts = summariser.summarise(passages)
-    texts = [text_of(draft, passage.language) for draft, passage in zip(drafts, passages, strict=True)]
+    texts = [
+        text_of(draft, passage.language) for draft, passage in zip(drafts, passages, strict=True)
+    ]
     counts = {"texts": len(texts), "failures": sum(bool(draft.failure) for draft in drafts)}
     return overlap_figures(texts, references) | counts

@@ -33,17 +33,33 @@ def summarise(run: Run) -> dict[str, Any]:
     loaded = due.select_related("post", "final").prefetch_related("summaries", "final__marks")
     while items := list(loaded.order_by("-final_at")[:BATCH]):
         run.progress(done, max(total, done + len(items)))
-        wanted = [(item, part, basis) for item in items for part, basis in final_parts(item).items() if _needs_draft(item, part, basis)]
+        wanted = [
+            (item, part, basis)
+            for item in items
+            for part, basis in final_parts(item).items()
+            if _needs_draft(item, part, basis)
+        ]
         with explained():
             summariser = summariser_for(study, study.summariser, run.job.created_by)
             drafts = summariser.summarise([_passage(*entry) for entry in wanted])
-        by_part = {(item.pk, part, str(basis)): draft for (item, part, basis), draft in zip(wanted, drafts, strict=True)}
+        by_part = {
+            (item.pk, part, str(basis)): draft
+            for (item, part, basis), draft in zip(wanted, drafts, strict=True)
+        }
         with run.writing():
             # Read again under the lock: a senior may have changed labels or text meanwhile.
-            locked = loaded.filter(pk__in=[item.pk for item in items]).select_for_update(of=["self"], no_key=True)
-            settled = [item.pk for item in locked.order_by("pk") if _bring_up_to_date(item, by_part, study.summariser)]
+            locked = loaded.filter(pk__in=[item.pk for item in items]).select_for_update(
+                of=["self"], no_key=True
+            )
+            settled = [
+                item.pk
+                for item in locked.order_by("pk")
+                if _bring_up_to_date(item, by_part, study.summariser)
+            ]
             Item.objects.filter(pk__in=settled).update(needs_summary=False)
-            if Summary.objects.filter(item__in=settled, state=State.DRAFT, statements__isnull=True).exists():
+            if Summary.objects.filter(
+                item__in=settled, state=State.DRAFT, statements__isnull=True
+            ).exists():
                 enqueue(CHECK, study)
         done += len(items)
     return {"summarised": done}
@@ -74,7 +90,12 @@ def _bring_up_to_date(item: Item, drafts: dict[tuple[int, str, str], Draft], sou
         if _needs_draft(item, part, basis):
             if not (draft := drafts.get((item.pk, part, str(basis)))):
                 return False
-            _store(existing.get(part) or Summary(item=item, part=part, revision=0), basis, draft, source)
+            _store(
+                existing.get(part) or Summary(item=item, part=part, revision=0),
+                basis,
+                draft,
+                source,
+            )
     return True
 
 
@@ -86,16 +107,22 @@ def _store(summary: Summary, basis: Basis, draft: Draft, source: str) -> None:
     summary.drafted = [statement._asdict() for statement in draft.statements]
     # Whole quoted sentences need no check, so the default summariser loads no model.
     is_quoted = all(text in sentences for text, _ in draft.statements)
-    summary.statements = [entry | {"support": 1, "flags": []} for entry in summary.drafted] if is_quoted else None
+    summary.statements = (
+        [entry | {"support": 1, "flags": []} for entry in summary.drafted] if is_quoted else None
+    )
     summary.revision += 1
     summary.save()
 
 
 def check(run: Run) -> dict[str, Any]:
-    unchecked = Summary.objects.filter(item__study=run.study, state=State.DRAFT, statements__isnull=True)
+    unchecked = Summary.objects.filter(
+        item__study=run.study, state=State.DRAFT, statements__isnull=True
+    )
     total, done = unchecked.count(), 0
     # Edits first, since a senior is waiting for those.
-    while summaries := list(unchecked.select_related("item__post").order_by("source", "pk")[:CHECK_BATCH]):
+    while summaries := list(
+        unchecked.select_related("item__post").order_by("source", "pk")[:CHECK_BATCH]
+    ):
         run.progress(done, max(total, done + len(summaries)))
         written = [_statements_of(summary) for summary in summaries]
         cases = [
@@ -107,13 +134,19 @@ def check(run: Run) -> dict[str, Any]:
         with run.writing():
             for summary, entries in zip(summaries, written, strict=True):
                 statements = [checked_statement(entry, next(verdicts)) for entry in entries]
-                Summary.objects.filter(pk=summary.pk, revision=summary.revision).update(statements=statements)
+                Summary.objects.filter(pk=summary.pk, revision=summary.revision).update(
+                    statements=statements
+                )
         done += len(summaries)
     return {"checked": done}
 
 
 def _statements_of(summary: Summary) -> Sequence[dict[str, Any]]:
-    return [{"text": text} for text in sentences_of(summary.text)] if summary.source == EDITED else summary.drafted
+    return (
+        [{"text": text} for text in sentences_of(summary.text)]
+        if summary.source == EDITED
+        else summary.drafted
+    )
 
 
 def checked_statement(entry: dict[str, Any], verdict: Verdict) -> dict[str, Any]:

@@ -19,7 +19,9 @@ from annotator.models.jobs import SILENCE_LIMIT
 MAX_ATTEMPTS = 3
 RESEND_AFTER = timedelta(seconds=60)
 SWEEP_LOCK = 7_000_002
-WORKER_DIED = Refusal(gettext_noop("The worker stopped during this job, perhaps for lack of memory.")).as_document()
+WORKER_DIED = Refusal(
+    gettext_noop("The worker stopped during this job, perhaps for lack of memory.")
+).as_document()
 
 # Each looks, cheaply, for work that no request asks for.
 DUE_WORK = (discard_old_uploads, request_due_summaries, request_due_retraining)

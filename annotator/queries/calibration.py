@@ -21,23 +21,32 @@ class Standing(NamedTuple):
 
 
 def must_qualify(study: Study, rater: User) -> bool:
-    return study.requires_pass and not study.qualifications.filter(rater=rater, has_passed=True).exists()
+    return (
+        study.requires_pass
+        and not study.qualifications.filter(rater=rater, has_passed=True).exists()
+    )
 
 
 def gold_for(study: Study, rater: User, use: str) -> QuerySet[Item]:
     """Not those that the rater labelled as work, or met in another use: they know the answer."""
     known = rater.assignments.filter(study=study).exclude(purpose=use)
-    return Item.objects.filter(gold__study=study, gold__use=use).exclude(pk__in=known.values("item"))
+    return Item.objects.filter(gold__study=study, gold__use=use).exclude(
+        pk__in=known.values("item")
+    )
 
 
 def unseen_gold(study: Study, rater: User) -> Item | None:
     met = Assignment.objects.filter(item__gold__study=study, rater=rater)
-    unseen = Item.objects.filter(gold__study=study, gold__use=Gold.Use.MIXED).exclude(pk__in=met.values("item"))
+    unseen = Item.objects.filter(gold__study=study, gold__use=Gold.Use.MIXED).exclude(
+        pk__in=met.values("item")
+    )
     return unseen.select_related("post", "prediction").order_by("?").first()
 
 
 def standing(study: Study, rater: User) -> Standing:
-    seats = study.assignments.filter(rater=rater, status=Assignment.Status.SUBMITTED, score__isnull=False)
+    seats = study.assignments.filter(
+        rater=rater, status=Assignment.Status.SUBMITTED, score__isnull=False
+    )
     latest = seats.filter(purpose=Purpose.GOLD).order_by("-finished_at")[:DRIFT_WINDOW]
     scores = [score or 0 for score in latest.values_list("score", flat=True)]
     score = fmean(scores) if len(scores) >= FEWEST_FOR_DRIFT else None

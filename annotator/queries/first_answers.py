@@ -59,14 +59,29 @@ def first_answers(study: Study, *, counts_open_items: bool) -> Iterator[FirstAns
                 marks, moved, suggested, final = orjson.loads(document)
                 marks = marks or []
                 if renamed := history[scheme].renamed:
-                    marks = [(unit, new) for unit, key in marks for new in current_keys(key, renamed)]
+                    marks = [
+                        (unit, new) for unit, key in marks for new in current_keys(key, renamed)
+                    ]
                 if moved:
                     marks = list(carry_over({Choice(*mark) for mark in marks}, *moved))
-                yield FirstAnswer(item, rater, scheme, day, seconds, is_held_back, unit_count, marks, suggested, final)
+                yield FirstAnswer(
+                    item,
+                    rater,
+                    scheme,
+                    day,
+                    seconds,
+                    is_held_back,
+                    unit_count,
+                    marks,
+                    suggested,
+                    final,
+                )
 
 
 def work_stamp(study: Study) -> str:
     """Changes whenever a recount could give other figures."""
-    seats = study.assignments.filter(rater__isnull=False, status="submitted").aggregate(n=Count("rater"))
+    seats = study.assignments.filter(rater__isnull=False, status="submitted").aggregate(
+        n=Count("rater")
+    )
     latest = study.items.filter(state="final").aggregate(at=Max("final_at"))["at"]
     return f"{seats['n']} {latest and latest.timestamp()} {study.scheme_id.hex[:8]}"

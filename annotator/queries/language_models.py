@@ -31,7 +31,9 @@ class Estimate(NamedTuple):
 def allowed_endpoint(study: Study) -> Endpoint:
     if endpoint := Endpoint.objects.filter(project=study.project_id).first():
         return endpoint
-    raise Refusal(gettext_noop("No language model is allowed for this project. An admin can allow one."))
+    raise Refusal(
+        gettext_noop("No language model is allowed for this project. An admin can allow one.")
+    )
 
 
 def current_prompt(study: Study, strategy: str) -> Prompt:
@@ -51,7 +53,12 @@ def guide_lines(study: Study, strategy: str, language: str) -> dict[str, str]:
 
 
 def estimate(
-    study: Study, items: QuerySet[Item], strategy: str, *, calls: int, per_label: int = EXAMPLES_PER_LABEL
+    study: Study,
+    items: QuerySet[Item],
+    strategy: str,
+    *,
+    calls: int,
+    per_label: int = EXAMPLES_PER_LABEL,
 ) -> Estimate:
     """Guess the cost of that many calls on posts like these."""
     sample = list(items.values_list("post__text", "spans", "post__language")[:200])
@@ -61,8 +68,12 @@ def estimate(
     sentences = sum(len(spans) for _, spans, _ in sample) / len(sample)
     guide = "".join(guide_lines(study, strategy, sample[0][2]).values())
     shown = {"random": per_label * len(study.tree.keys), "nearest": NEAREST_EXAMPLES}
-    examples = shown.get(STRATEGIES[strategy].examples, 0) * (post / sentences + TOKENS_PER_SENTENCE)
+    examples = shown.get(STRATEGIES[strategy].examples, 0) * (
+        post / sentences + TOKENS_PER_SENTENCE
+    )
     prompt = len((guide + current_prompt(study, strategy).text).encode()) / BYTES_PER_TOKEN
     tokens_in = calls * (FIXED_TOKENS + prompt + examples + post + 10 * sentences)
     tokens_out = calls * sentences * TOKENS_PER_SENTENCE
-    return Estimate(calls, round(tokens_in + tokens_out), allowed_endpoint(study).cost(tokens_in, tokens_out))
+    return Estimate(
+        calls, round(tokens_in + tokens_out), allowed_endpoint(study).cost(tokens_in, tokens_out)
+    )

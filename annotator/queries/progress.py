@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from annotator.domain.choices import lineage
 from annotator.models import Assignment, Item, Study
+from annotator.queries.schemes import key_history
 
 THROUGHPUT_DAYS = 14
 # Each unit's keys together, so that two subtypes on one sentence count once for their parent.
@@ -32,20 +33,31 @@ def label_counts(study: Study, *, by_split: bool = False) -> Counter[tuple[str, 
     """Count final units by (split, key). The split is "" unless asked for."""
     posts = "JOIN annotator_post post ON post.id = item.post_id" if by_split else ""
     counts: Counter[tuple[str, str]] = Counter()
+    renamed = {
+        old: new for history in key_history(study).values() for old, new in history.renamed.items()
+    }
     with connection.cursor() as cursor:
-        cursor.execute(_LABEL_SETS.format(split="post.split" if by_split else "''", posts=posts), [study.pk])
+        cursor.execute(
+            _LABEL_SETS.format(split="post.split" if by_split else "''", posts=posts), [study.pk]
+        )
         for split, keys, count in cursor:
-            for key in {above for key in keys.split() for above in lineage(key)}:
+            for key in {above for own in keys.split() for above in lineage(renamed.get(own, own))}:
                 counts[split, key] += count
     return counts
 
 
 def throughput(study: Study) -> dict[date, int]:
     """Answers submitted on each of the last days."""
-    days = [timezone.localdate() - timedelta(days=back) for back in reversed(range(THROUGHPUT_DAYS))]
+    days = [
+        timezone.localdate() - timedelta(days=back) for back in reversed(range(THROUGHPUT_DAYS))
+    ]
     since = timezone.make_aware(datetime.combine(days[0], time.min))
-    seats = study.assignments.filter(rater__isnull=False, status=Assignment.Status.SUBMITTED, finished_at__gte=since)
-    counted = dict(seats.annotate(day=TruncDate("finished_at")).values_list("day").annotate(Count("*")))
+    seats = study.assignments.filter(
+        rater__isnull=False, status=Assignment.Status.SUBMITTED, finished_at__gte=since
+    )
+    counted = dict(
+        seats.annotate(day=TruncDate("finished_at")).values_list("day").annotate(Count("*"))
+    )
     return {day: counted.get(day, 0) for day in days}
 
 

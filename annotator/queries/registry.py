@@ -15,7 +15,11 @@ def headline(model: TrainedModel) -> float | None:
 def comparison_with_current(model: TrainedModel) -> dict[str, Any] | None:
     """The figures of both on the same texts, if the model in use is still the one it met."""
     current, against = model_in_use(model.study, model.purpose), model.record.get("against")
-    return against if against and against["source"] == (current.source if current else "starter") else None
+    return (
+        against
+        if against and against["source"] == (current.source if current else "starter")
+        else None
+    )
 
 
 def seems_worse(model: TrainedModel) -> bool:

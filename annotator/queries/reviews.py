@@ -22,7 +22,9 @@ def disputed_items(user: User, study: Study) -> QuerySet[Item]:
 
 def agreed_items(user: User, study: Study) -> QuerySet[Item]:
     """Final without any senior having looked."""
-    return _not_rated_by(user, study).filter(state=Item.State.FINAL, final__kind=Annotation.Kind.RATING)
+    return _not_rated_by(user, study).filter(
+        state=Item.State.FINAL, final__kind=Annotation.Kind.RATING
+    )
 
 
 def unsigned_items(user: User, study: Study) -> QuerySet[Item]:
@@ -45,11 +47,15 @@ def overruled_seats(user: User, study: Study) -> QuerySet[Assignment]:
 
 
 def answers_shown_to(user: User, item: Item) -> list[Annotation]:
-    allowed = set(visible_annotations(user, item.study).filter(item=item).values_list("pk", flat=True))
+    allowed = set(
+        visible_annotations(user, item.study).filter(item=item).values_list("pk", flat=True)
+    )
     return [answer for answer in latest_answers(item) if answer.pk in allowed]
 
 
-def side_by_side(text: str, spans: Sequence[Span], sides: Sequence[set[Choice]]) -> list[dict[str, Any]]:
+def side_by_side(
+    text: str, spans: Sequence[Span], sides: Sequence[set[Choice]]
+) -> list[dict[str, Any]]:
     """For each sentence, every side's keys, and whether they differ in a parent or a subtype."""
     differing = set(disagreements(*sides))
     keys = [keys_by_unit(side, len(spans)) for side in sides]
@@ -57,5 +63,12 @@ def side_by_side(text: str, spans: Sequence[Span], sides: Sequence[set[Choice]])
     for unit, (start, end) in enumerate(spans):
         own = {key for at, key in differing if at == unit}
         kind = "" if not own else "parent" if own & set(map(root_of, own)) else "subtype"
-        rows.append({"text": text[start:end], "sides": [side[unit] for side in keys], "differing": own, "kind": kind})
+        rows.append(
+            {
+                "text": text[start:end],
+                "sides": [side[unit] for side in keys],
+                "differing": own,
+                "kind": kind,
+            }
+        )
     return rows

@@ -11,28 +11,49 @@ from annotator.models.encryption import keyed_digest
 
 
 def matching_items(user: User, study: Study, filters: dict[str, Any]) -> QuerySet[Item]:
-    items, wanted = visible_items(user, study), {name: value for name, value in filters.items() if value}
+    items, wanted = (
+        visible_items(user, study),
+        {name: value for name, value in filters.items() if value},
+    )
     if not may(study, Right.REVIEW):  # "Disputed" would tell a junior that their partner differs.
-        wanted = {name: wanted[name] for name in wanted.keys() & {"text", "label", "state", "since", "until"}}
+        wanted = {
+            name: wanted[name]
+            for name in wanted.keys() & {"text", "label", "state", "since", "until"}
+        }
         if wanted.get("state", Item.State.FINAL) != Item.State.FINAL:
             items = items.exclude(state=Item.State.FINAL)
             del wanted["state"]
     if text := wanted.get("text"):
         items = _containing(items, text)
     if key := wanted.get("label"):
-        marks = Mark.objects.filter(Q(key=key) | Q(key__startswith=f"{key}."), annotation=OuterRef("final"))
+        marks = Mark.objects.filter(
+            Q(key=key) | Q(key__startswith=f"{key}."), annotation=OuterRef("final")
+        )
         items = items.filter(Exists(marks))
     if rater := wanted.get("rater"):
-        seats = study.assignments.filter(rater=rater, status="submitted", purpose=Assignment.Purpose.WORK)
+        seats = study.assignments.filter(
+            rater=rater, status="submitted", purpose=Assignment.Purpose.WORK
+        )
         items = items.filter(pk__in=seats.values("item"))
     if author := wanted.get("author"):
         names = [author, keyed_digest(str(study.project_id), "author", author).hex()[:16]]
-        items = items.filter(post__author__pseudonym__in=names if may(study, Right.MANAGE) else names[:1])
+        items = items.filter(
+            post__author__pseudonym__in=names if may(study, Right.MANAGE) else names[:1]
+        )
     if (column := wanted.get("column")) and may(study, Right.MANAGE):
-        items = items.extra(where=["annotator_post.extra ->> %s = %s"], params=[column, wanted.get("value", "")])
+        items = items.extra(
+            where=["annotator_post.extra ->> %s = %s"], params=[column, wanted.get("value", "")]
+        )
         items = items.filter(post__extra__has_key=column)
-    plain = {"state": "state", "split": "post__split", "since": "post__written_at__date__gte", "until": "post__written_at__date__lte"}
-    return items.filter(**{lookup: wanted[name] for name, lookup in plain.items() if name in wanted})
+    plain = {
+        "state": "state",
+        "split": "post__split",
+        "since": "post__written_at__date__gte",
+        "until": "post__written_at__date__lte",
+    }
+    return items.filter(
+        **{lookup: wanted[name] for name, lookup in plain.items() if name in wanted}
+    )
 
 
 def _containing(items: QuerySet[Item], text: str) -> QuerySet[Item]:
@@ -41,5 +62,7 @@ def _containing(items: QuerySet[Item], text: str) -> QuerySet[Item]:
     if not cased:
         return items.filter(post__text__contains=text)
     if all(character.isascii() for character in cased):
-        return items.alias(folded=Lower(Collate("post__text", "C"))).filter(folded__contains=text.lower())
+        return items.alias(folded=Lower(Collate("post__text", "C"))).filter(
+            folded__contains=text.lower()
+        )
     return items.filter(post__text__icontains=text)

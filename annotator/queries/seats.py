@@ -2,14 +2,18 @@
 
 from typing import Any
 
-from annotator.domain.choices import Choice, carry_over, keys_by_unit
+from annotator.domain.choices import Choice, carry_over, choices_in, keys_by_unit
 from annotator.models import Assignment, Item, Split, Study, User
 
 
 def seat_document(seat: Assignment) -> dict[str, Any]:
     item, spans = seat.item, seat.item.spans
     shown = None if seat.is_held_back else seat.shown
-    suggested = carry_over({Choice(*pair) for pair in shown["choices"]}, shown["spans"], spans) if shown else set()
+    suggested = (
+        carry_over({Choice(*pair) for pair in shown["choices"]}, shown["spans"], spans)
+        if shown
+        else set()
+    )
     return {
         "id": seat.pk,
         "item": item.pk,
@@ -19,7 +23,11 @@ def seat_document(seat: Assignment) -> dict[str, Any]:
         "revision": seat.revision,
         # Gold among normal work must look like normal work.
         "purpose": "work" if seat.purpose == Assignment.Purpose.GOLD else seat.purpose,
-        "suggestions": keys_by_unit((c for c in suggested if c.key in seat.study.tree.by_key), len(spans)) if shown else None,
+        "suggestions": keys_by_unit(
+            (c for c in suggested if c.key in seat.study.tree.by_key), len(spans)
+        )
+        if shown
+        else None,
         "reasons": shown["reasons"] if shown and shown["spans"] == spans else [],
         "why_no_suggestions": "" if shown else _why_no_suggestions(seat),
         "stamp": seat.draft_stamp,
@@ -33,9 +41,11 @@ def _on_sentences(draft: dict[str, Any] | None, spans: list) -> dict[str, Any] |
     if not draft or draft["spans"] == spans:
         return draft
     old = [span for span in draft["spans"] if len(span) == 2]
-    choices = {Choice(unit, key) for unit, keys in enumerate(draft["labels"][: len(old)]) for key in keys}
+    choices = choices_in(draft["labels"][: len(old)])
     decided = [span for span, is_decided in zip(old, draft["decided"], strict=False) if is_decided]
-    unsure = carry_over({Choice(unit, "") for unit in draft["unsure"] if 0 <= unit < len(old)}, old, spans)
+    unsure = carry_over(
+        {Choice(unit, "") for unit in draft["unsure"] if 0 <= unit < len(old)}, old, spans
+    )
     return draft | {
         "labels": keys_by_unit(carry_over(choices, old, spans), len(spans)),
         "decided": [span in decided for span in spans],
@@ -48,7 +58,14 @@ def _latest_revision(seat: Assignment) -> dict[str, Any] | None:
         return None
     answer = seat.annotations.get(revision=seat.revision)
     labels = keys_by_unit(answer.choices, len(answer.spans))
-    return {"labels": labels, "decided": [True] * len(labels), "spans": answer.spans, "unsure": answer.unsure, "note": answer.note, "seconds": 0}
+    return {
+        "labels": labels,
+        "decided": [True] * len(labels),
+        "spans": answer.spans,
+        "unsure": answer.unsure,
+        "note": answer.note,
+        "seconds": 0,
+    }
 
 
 def _why_no_suggestions(seat: Assignment) -> str:
@@ -68,6 +85,10 @@ def why_no_seat(study: Study, rater: User) -> str:
     if study.items.filter(state=Item.State.SCREENING).exists():
         return "screening"
     own = rater.assignments.filter(study=study).values("item")
-    if study.assignments.filter(status__in=["claimed", "reserved"], purpose="work").exclude(item__in=own).exists():
+    if (
+        study.assignments.filter(status__in=["claimed", "reserved"], purpose="work")
+        .exclude(item__in=own)
+        .exists()
+    ):
         return "held"
     return "done" if study.items.exists() else "empty"

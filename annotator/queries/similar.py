@@ -20,8 +20,12 @@ def similar_sentences(item: Item, unit: int, key: str) -> list[str]:
         annotation__final_of__post__language=item.post.language,
         annotation__final_of__gold=None,
     ).exclude(annotation__kind=Annotation.Kind.RATING)
-    rows = marks.order_by("-annotation").values_list("unit", "annotation__spans", "annotation__final_of__post__text")
-    texts = {text[slice(*spans[at])] for at, spans, text in rows[:CANDIDATES] if text != item.post.text}
+    rows = marks.order_by("-annotation").values_list(
+        "unit", "annotation__spans", "annotation__final_of__post__text"
+    )
+    texts = {
+        text[slice(*spans[at])] for at, spans, text in rows[:CANDIDATES] if text != item.post.text
+    }
     wanted = _pairs(item.sentences[unit])
 
     def resemblance(text: str) -> float:

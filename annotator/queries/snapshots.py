@@ -17,7 +17,9 @@ from annotator.queries.schemes import key_history
 
 Row = dict[str, Any]
 
-_MARKS = "(SELECT json_agg(json_build_array(unit, key)) FROM annotator_mark WHERE annotation_id = {})"
+_MARKS = (
+    "(SELECT json_agg(json_build_array(unit, key)) FROM annotator_mark WHERE annotation_id = {})"
+)
 # The probes are skipped for items that cannot have answers, which are most in a young study.
 _POSTS = f"""
     SELECT item.id, post.external_id, author.pseudonym, post.text, post.language, post.split,
@@ -49,7 +51,9 @@ def study_rows(study: Study, *, is_final_only: bool, shows_open_answers: bool) -
 
     def keys(scheme: str, old: list, marks: list | None, spans: list) -> list[list[str]]:
         renamed = history[UUID(scheme)].renamed
-        choices = {Choice(unit, new) for unit, key in marks or [] for new in current_keys(key, renamed)}
+        choices = {
+            Choice(unit, new) for unit, key in marks or [] for new in current_keys(key, renamed)
+        }
         return keys_by_unit(carry_over(choices, old, spans), len(spans))
 
     with connection.chunked_cursor() as cursor:
@@ -75,7 +79,8 @@ def study_rows(study: Study, *, is_final_only: bool, shows_open_answers: bool) -
                     "unknown": history[UUID(final[0])].unknown if final else [],
                     "reason": deidentified(final[3]) if final and final[3] else "",
                     "summaries": [
-                        {"part": part, "text": deidentified(summary)} for part, summary in summaries or []
+                        {"part": part, "text": deidentified(summary)}
+                        for part, summary in summaries or []
                     ],
                     "raters": [
                         {

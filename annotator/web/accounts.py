@@ -26,7 +26,12 @@ class SignIn(LoginView):
     form_class = AuthenticationForm
 
     def get_context_data(self, **given: Any) -> dict[str, Any]:
-        cast = Membership.objects.filter(is_active=True).select_related("user").order_by("user").distinct("user")
+        cast = (
+            Membership.objects.filter(is_active=True)
+            .select_related("user")
+            .order_by("user")
+            .distinct("user")
+        )
         return super().get_context_data(**given) | {"cast": cast if settings.IS_DEMO else []}
 
 
@@ -65,7 +70,11 @@ def join(request: Request, token: str) -> HttpResponse:
         advice = _("This link has been used or has expired. Ask your admin for a new one.")
         return render(request, "error.html", {"advice": advice}, status=404)
     is_new = not request.user.is_authenticated
-    form = JoinForm(posted(request), initial={"language": get_language()}) if is_new else forms.Form(posted(request))
+    form = (
+        JoinForm(posted(request), initial={"language": get_language()})
+        if is_new
+        else forms.Form(posted(request))
+    )
 
     def accept(password: str = "", **_: Any) -> HttpResponse:
         user = form.instance if isinstance(form, JoinForm) else request.user
@@ -76,7 +85,9 @@ def join(request: Request, token: str) -> HttpResponse:
         study = invitation.project and invitation.project.studies.order_by("created_at").first()
         return redirect("start", study.pk) if study else redirect("home")
 
-    return attempt(form, accept) or render(request, "accounts/join.html", {"form": form, "invitation": invitation})
+    return attempt(form, accept) or render(
+        request, "accounts/join.html", {"form": form, "invitation": invitation}
+    )
 
 
 class ProfileForm(forms.ModelForm):
@@ -88,7 +99,9 @@ class ProfileForm(forms.ModelForm):
 class TokenForm(forms.Form):
     name = forms.CharField(label=_("What it is for"), max_length=100)
     scope = forms.ChoiceField(label=_("Rights"), choices=Token.Scope.choices)
-    days = forms.IntegerField(label=_("Days until it expires"), min_value=1, max_value=365, initial=90)
+    days = forms.IntegerField(
+        label=_("Days until it expires"), min_value=1, max_value=365, initial=90
+    )
 
 
 @signed_in
@@ -109,4 +122,6 @@ def account(request: Request) -> HttpResponse:
     if posted(request, "revoke"):
         revoke_token(get_object_or_404(user.tokens, pk=number_in(request.POST, "revoke")))
     context = {"profile": profile, "password": password, "token": token, "secret": secret}
-    return render(request, "accounts/account.html", context | {"tokens": user.tokens.order_by("pk")})
+    return render(
+        request, "accounts/account.html", context | {"tokens": user.tokens.order_by("pk")}
+    )

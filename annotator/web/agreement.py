@@ -21,7 +21,12 @@ MOST_CONFUSED_LABELS = 10
 
 def _counted(study: Study) -> dict[str, Any]:
     count, job = current_count(study)
-    return {"count": count, "figures": count and count.figures, "recount": job, "has_no_worker": job and job.queue not in served_queues()}
+    return {
+        "count": count,
+        "figures": count and count.figures,
+        "recount": job,
+        "has_no_worker": job and job.queue not in served_queues(),
+    }
 
 
 def _heat(share: float | None) -> int:
@@ -32,32 +37,69 @@ def _heat(share: float | None) -> int:
 def agreement(request: Request, study: Study) -> HttpResponse:
     context = _counted(study)
     if figures := context["figures"]:
-        pairs = {frozenset((pair["first_rater"], pair["second_rater"])): pair | {"heat": _heat(pair["cohen"]["overall"]["value"])} for pair in figures["pairs"]}
+        pairs = {
+            frozenset((pair["first_rater"], pair["second_rater"])): pair
+            | {"heat": _heat(pair["cohen"]["overall"]["value"])}
+            for pair in figures["pairs"]
+        }
         raters = list(User.objects.filter(pk__in=set().union(*pairs)).order_by("name"))
         most = max((cell["units"] for cell in figures["confusions"]), default=1)
-        cells = {frozenset((cell["first"], cell["second"])): cell | {"heat": _heat(cell["units"] / most)} for cell in figures["confusions"]}
-        common = list(dict.fromkeys(key for cell in figures["confusions"] for key in (cell["first"], cell["second"])))
+        cells = {
+            frozenset((cell["first"], cell["second"])): cell | {"heat": _heat(cell["units"] / most)}
+            for cell in figures["confusions"]
+        }
+        common = list(
+            dict.fromkeys(
+                key for cell in figures["confusions"] for key in (cell["first"], cell["second"])
+            )
+        )
         keys = sorted(common[:MOST_CONFUSED_LABELS])
         context |= {
-            "scopes": [(name, figures["scopes"][name]) for name in ("overall", "parents", "children") if name in figures["scopes"]],
-            "labels": [(key, figures["labels"][key]) for key in study.tree.keys if key in figures["labels"]],
-            "raters": [(one, [pairs.get(frozenset((one.pk, other.pk))) for other in raters]) for one in raters],
-            "confused": [(key, [cells.get(frozenset((key, other))) for other in keys]) for key in keys],
-            "weekly": [(at, week["figures"]["alpha_masi"]["value"]) for at, week in enumerate(figures["trend"]["weeks"])],
+            "scopes": [
+                (name, figures["scopes"][name])
+                for name in ("overall", "parents", "children")
+                if name in figures["scopes"]
+            ],
+            "labels": [
+                (key, figures["labels"][key]) for key in study.tree.keys if key in figures["labels"]
+            ],
+            "raters": [
+                (one, [pairs.get(frozenset((one.pk, other.pk))) for other in raters])
+                for one in raters
+            ],
+            "confused": [
+                (key, [cells.get(frozenset((key, other))) for other in keys]) for key in keys
+            ],
+            "weekly": [
+                (at, week["figures"]["alpha_masi"]["value"])
+                for at, week in enumerate(figures["trend"]["weeks"])
+            ],
         }
     return render(request, "agreement/agreement.html", context)
 
 
 @study_view(Right.REVIEW)
 def confusion(request: Request, study: Study) -> HttpResponse:
-    figures, keys = _counted(study)["figures"], [request.GET.get(name, "") for name in ("first", "second")]
+    figures, keys = (
+        _counted(study)["figures"],
+        [request.GET.get(name, "") for name in ("first", "second")],
+    )
     for cell in figures["confusions"] if figures else []:
         if [cell["first"], cell["second"]] == keys:
             # Not the disputes that this senior rated: the cell would give their partner's label away.
             others = visible_annotations(request.user, study).exclude(author=request.user)
             ids = others.filter(item__in=[item for item, _ in cell["examples"]]).values("item")
-            items = visible_items(request.user, study).filter(pk__in=ids).select_related("post").in_bulk()
-            rows = [(items[pk], "".join(items[pk].sentences[unit:][:1])) for pk, unit in cell["examples"] if pk in items]
+            items = (
+                visible_items(request.user, study)
+                .filter(pk__in=ids)
+                .select_related("post")
+                .in_bulk()
+            )
+            rows = [
+                (items[pk], "".join(items[pk].sentences[unit:][:1]))
+                for pk, unit in cell["examples"]
+                if pk in items
+            ]
             return render(request, "agreement/confusion.html", {"cell": cell, "rows": rows})
     raise Http404
 
@@ -67,14 +109,23 @@ def anchoring(request: Request, study: Study) -> HttpResponse:
     context = _counted(study)
     rows = context["figures"]["anchoring"]["raters"] if context["figures"] else []
     names = User.objects.in_bulk([row["rater"] for row in rows])
-    return render(request, "agreement/anchoring.html", context | {"raters": [(names[row["rater"]], row) for row in rows]})
+    return render(
+        request,
+        "agreement/anchoring.html",
+        context | {"raters": [(names[row["rater"]], row) for row in rows]},
+    )
 
 
 @study_view(Right.REVIEW)
 def methods_report(request: Request, study: Study) -> HttpResponse:
     counts, finals = label_counts(study, by_split=True), study.items.filter(state=Item.State.FINAL)
     units = RawSQL("jsonb_array_length(annotator_item.spans)", [])
-    sizes = {split: (posts, count) for split, posts, count in finals.values_list("post__split").annotate(Count("pk"), n=Sum(units))}
+    sizes = {
+        split: (posts, count)
+        for split, posts, count in finals.values_list("post__split").annotate(
+            Count("pk"), n=Sum(units)
+        )
+    }
     kinds = dict(finals.values_list("final__kind").annotate(Count("pk")))
 
     def with_total(numbers: list[int]) -> list[int]:
@@ -84,10 +135,15 @@ def methods_report(request: Request, study: Study) -> HttpResponse:
     rated = kinds.get("rating", 0) + kinds.get("adjudication", 0)
     context = {
         "splits": Split.labels,
-        "labels": [(key, with_total([counts[split, key] for split in Split.values])) for key in study.tree.keys],
+        "labels": [
+            (key, with_total([counts[split, key] for split in Split.values]))
+            for key in study.tree.keys
+        ],
         "posts": with_total([sizes.get(split, (0, 0))[0] for split in Split.values]),
         "units": with_total([sizes.get(split, (0, 0))[1] for split in Split.values]),
-        "answers": list(seats.values("rater").annotate(n=Count("pk")).order_by("-n").values_list("n", flat=True)),
+        "answers": list(
+            seats.values("rater").annotate(n=Count("pk")).order_by("-n").values_list("n", flat=True)
+        ),
         "kinds": kinds,
         "adjudicated": kinds.get("adjudication", 0) / rated if rated else None,
         "versions": versions(study).exclude(published_at=None).defer("document"),

@@ -8,7 +8,9 @@ from annotator.web.guards import PAGE_SIZE, Request, number_in, study_view
 
 @study_view(Right.MANAGE)
 def audit(request: Request, study: Study) -> HttpResponse:
-    events = Event.objects.filter(project_id=study.project_id).select_related("actor").order_by("-pk")
+    events = (
+        Event.objects.filter(project_id=study.project_id).select_related("actor").order_by("-pk")
+    )
     if before := number_in(request.GET, "before"):
         events = events.filter(pk__lt=before)
     shown = list(events[:PAGE_SIZE])

@@ -19,7 +19,11 @@ from annotator.web.guards import Request, attempt, posted, study_view
 def practice(request: Request, study: Study) -> HttpResponse:
     rater = request.user
     if request.method == "POST":
-        start_training(study, Gold.Use.QUALIFYING if "qualify" in request.POST else Gold.Use.PRACTICE, actor=rater)
+        start_training(
+            study,
+            Gold.Use.QUALIFYING if "qualify" in request.POST else Gold.Use.PRACTICE,
+            actor=rater,
+        )
         return redirect("workbench", study.pk)
     context = {
         "standing": standing(study, rater),
@@ -37,7 +41,9 @@ class RoundForm(forms.Form):
 @study_view(Right.REVIEW, "GET", "POST")
 def calibration(request: Request, study: Study) -> HttpResponse:
     form = RoundForm(posted(request))
-    juniors = members_with(study.project_id, Right.LABEL).filter(role=Role.JUNIOR).select_related("user")
+    juniors = (
+        members_with(study.project_id, Right.LABEL).filter(role=Role.JUNIOR).select_related("user")
+    )
     counts = dict(study.gold.values_list("use").annotate(Count("pk")))
     context = {
         "form": form,
@@ -46,7 +52,12 @@ def calibration(request: Request, study: Study) -> HttpResponse:
         "gold": study.gold.select_related("item__post").order_by("use", "item")[:100],
         "rounds": study.rounds.annotate(size=Count("items")).order_by("-number"),
     }
-    opened = attempt(form, lambda size: redirect("round", study.pk, open_round(study, size, actor=request.user).number))
+    opened = attempt(
+        form,
+        lambda size: redirect(
+            "round", study.pk, open_round(study, size, actor=request.user).number
+        ),
+    )
     return opened or render(request, "calibration/overview.html", context)
 
 
@@ -58,11 +69,24 @@ def calibration_round(request: Request, study: Study, number: int) -> HttpRespon
         close_round(found, actor=request.user)
         return redirect("round", study.pk, number)
     posts = []
-    for item in visible_items(request.user, study).filter(pk__in=found.items.all()).select_related("post"):
+    for item in (
+        visible_items(request.user, study).filter(pk__in=found.items.all()).select_related("post")
+    ):
         if answers := answers_shown_to(request.user, item):
-            rows = side_by_side(item.post.text, item.spans, [answer.choices_on(item) for answer in answers])
-            posts.append({"item": item, "answers": answers, "rows": rows, "differing": sum(bool(row["kind"]) for row in rows)})
-    unfinished = study.assignments.filter(item__in=found.items.all(), status__in=UNFINISHED, purpose="work")
+            rows = side_by_side(
+                item.post.text, item.spans, [answer.choices_on(item) for answer in answers]
+            )
+            posts.append(
+                {
+                    "item": item,
+                    "answers": answers,
+                    "rows": rows,
+                    "differing": sum(bool(row["kind"]) for row in rows),
+                }
+            )
+    unfinished = study.assignments.filter(
+        item__in=found.items.all(), status__in=UNFINISHED, purpose="work"
+    )
     context = {
         "round": found,
         "posts": sorted(posts, key=lambda post: -post["differing"]),

@@ -12,7 +12,9 @@ from annotator.web.guards import Request, study_view
 @study_view(Right.READ)
 def dashboard(request: Request, study: Study) -> HttpResponse:
     states, by_day, counts = state_counts(study), throughput(study), label_counts(study)
-    if not may(study, Right.REVIEW):  # In a small study, that count would betray a partner's answer.
+    if not may(
+        study, Right.REVIEW
+    ):  # In a small study, that count would betray a partner's answer.
         states[Item.State.OPEN] += states.pop(Item.State.DISPUTED)
     labels = [(key, counts["", key]) for key in study.tree.keys]
     context = {
@@ -27,6 +29,8 @@ def dashboard(request: Request, study: Study) -> HttpResponse:
         "standing": standing(study, request.user),
         "questions": open_questions(study).count(),
         "team_size": study.project.memberships.filter(is_active=True).count(),
-        "jobs": study.jobs.filter(state__in=[Job.State.QUEUED, Job.State.RUNNING]).order_by("created_at")[:3],
+        "jobs": study.jobs.filter(state__in=[Job.State.QUEUED, Job.State.RUNNING]).order_by(
+            "created_at"
+        )[:3],
     }
     return render(request, "dashboard.html", context)

@@ -7,7 +7,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
 
 from annotator.access import Right, visible_datasets
-from annotator.actions.datasets import COMPARE, note_download, request_comparison, request_export, why_empty
+from annotator.actions.datasets import (
+    COMPARE,
+    note_download,
+    request_comparison,
+    request_export,
+    why_empty,
+)
 from annotator.formats.writing import FORMATS
 from annotator.models import ExportFile, Study
 from annotator.queries.progress import state_counts
@@ -15,16 +21,30 @@ from annotator.web.guards import Request, attempt, page_of, posted, said, study_
 
 
 class FormatForm(forms.Form):
-    format = forms.ChoiceField(label=_("Format"), choices=[(name, entry.title) for name, entry in FORMATS.items()])
+    format = forms.ChoiceField(
+        label=_("Format"), choices=[(name, entry.title) for name, entry in FORMATS.items()]
+    )
     with_raters = forms.BooleanField(
-        label=_("Include each rater’s own labels"), required=False, help_text=_("For settled posts only, so that everyone stays blind.")
+        label=_("Include each rater’s own labels"),
+        required=False,
+        help_text=_("For settled posts only, so that everyone stays blind."),
     )
 
 
 class FreezeForm(FormatForm):
     field_order = ["is_final_only"]
-    is_final_only = forms.TypedChoiceField(label=_("Posts"), coerce=lambda value: value == "final", initial="final", widget=forms.RadioSelect)
-    name = forms.CharField(label=_("Name"), max_length=100, required=False, help_text=_("Today’s date if you leave it empty."))
+    is_final_only = forms.TypedChoiceField(
+        label=_("Posts"),
+        coerce=lambda value: value == "final",
+        initial="final",
+        widget=forms.RadioSelect,
+    )
+    name = forms.CharField(
+        label=_("Name"),
+        max_length=100,
+        required=False,
+        help_text=_("Today’s date if you leave it empty."),
+    )
 
 
 class CompareForm(forms.Form):
@@ -54,12 +74,18 @@ def datasets(request: Request, study: Study) -> HttpResponse:
 def dataset(request: Request, study: Study, dataset_id: UUID) -> HttpResponse:
     frozen = get_object_or_404(visible_datasets(study), pk=dataset_id)
     form, compare = FormatForm(posted(request, "export")), CompareForm(posted(request, "compare"))
-    compare.fields["old"].queryset = others = visible_datasets(study).exclude(pk=frozen.pk).order_by("-created_at")  # type: ignore[attr-defined]
+    compare.fields["old"].queryset = others = (
+        visible_datasets(study).exclude(pk=frozen.pk).order_by("-created_at")
+    )  # type: ignore[attr-defined]
 
     def export(**choices: Any) -> HttpResponse:
-        return redirect("job", study.pk, request_export(study, dataset=frozen, **choices, actor=request.user).pk)
+        return redirect(
+            "job", study.pk, request_export(study, dataset=frozen, **choices, actor=request.user).pk
+        )
 
-    compared = study.jobs.filter(kind=COMPARE.function, state="done", arguments__new_id=str(frozen.pk))
+    compared = study.jobs.filter(
+        kind=COMPARE.function, state="done", arguments__new_id=str(frozen.pk)
+    )
     context = {
         "dataset": frozen,
         "files": [(FORMATS[file.format].title, file) for file in frozen.files.order_by("format")],
@@ -69,7 +95,12 @@ def dataset(request: Request, study: Study, dataset_id: UUID) -> HttpResponse:
     }
     return (
         attempt(form, export)
-        or attempt(compare, lambda old: redirect("job", study.pk, request_comparison(old, frozen, actor=request.user).pk))
+        or attempt(
+            compare,
+            lambda old: redirect(
+                "job", study.pk, request_comparison(old, frozen, actor=request.user).pk
+            ),
+        )
         or render(request, "data/dataset.html", context)
     )
 

@@ -40,7 +40,11 @@ def signed_in(view: View) -> View:
         # A script must never be handed the sign-in page in place of what it asked for.
         if wants_json(request):
             return JsonResponse({"kind": "signed_out"}, status=401)
-        return HttpResponseClientRefresh() if request.htmx else redirect_to_login(request.get_full_path())
+        return (
+            HttpResponseClientRefresh()
+            if request.htmx
+            else redirect_to_login(request.get_full_path())
+        )
 
     return guarded
 

@@ -32,9 +32,13 @@ def _changes(study: Study, version: Scheme) -> list[dict[str, Any]]:
     return [
         {
             "change": change,
-            "tree": version.tree if change.key in version.tree.by_key or not before else before.tree,
+            "tree": version.tree
+            if change.key in version.tree.by_key or not before
+            else before.tree,
             "edits": [(edit, word_difference(edit.before, edit.after)) for edit in change.edits],
-            "affected": None if change.affected_key is None or not may(study, Right.REVIEW) else affected_items(study, version, change.affected_key).count(),
+            "affected": None
+            if change.affected_key is None or not may(study, Right.REVIEW)
+            else affected_items(study, version, change.affected_key).count(),
         }
         for change in changes_in(study, version)
     ]
@@ -47,7 +51,9 @@ def _published(study: Study, number: int) -> Scheme:
 @study_view(Right.READ)
 def guide_version(request: Request, study: Study, number: int) -> HttpResponse:
     version = _published(study, number)
-    return render(request, "guide/version.html", {"version": version, "changes": _changes(study, version)})
+    return render(
+        request, "guide/version.html", {"version": version, "changes": _changes(study, version)}
+    )
 
 
 @study_view(Right.REVIEW, "GET", "POST")
@@ -61,11 +67,17 @@ def affected(request: Request, study: Study, number: int, key: str) -> HttpRespo
         messages.success(request, _("Posts moved in the queue: %(count)s.") % {"count": count})
         return redirect("guide_version", study.pk, number)
     items = affected_items(study, version, touched) & visible_items(request.user, study)
-    return render(request, "guide/affected.html", {"page": page_of(request, items.select_related("post").order_by("pk"))})
+    return render(
+        request,
+        "guide/affected.html",
+        {"page": page_of(request, items.select_related("post").order_by("pk"))},
+    )
 
 
 class PublishForm(forms.Form):
-    note = forms.CharField(label=_("What raters should know"), widget=text_area(3), required=False, max_length=2000)
+    note = forms.CharField(
+        label=_("What raters should know"), widget=text_area(3), required=False, max_length=2000
+    )
 
 
 @study_view(Right.REVIEW, "GET", "POST")
@@ -74,17 +86,37 @@ def guide_draft(request: Request, study: Study) -> HttpResponse:
         actions.discard_draft(study, actor=request.user)
         return redirect("guide", study.pk)
     draft, form = draft_of(study), PublishForm(posted(request))
-    context = {"form": form, "tree": draft.tree if draft else study.tree, "version": draft, "changes": draft and _changes(study, draft)}
-    published = attempt(form, lambda note: redirect("guide_version", study.pk, actions.publish_draft(study, note, actor=request.user).version))
+    context = {
+        "form": form,
+        "tree": draft.tree if draft else study.tree,
+        "version": draft,
+        "changes": draft and _changes(study, draft),
+    }
+    published = attempt(
+        form,
+        lambda note: redirect(
+            "guide_version",
+            study.pk,
+            actions.publish_draft(study, note, actor=request.user).version,
+        ),
+    )
     return published or render(request, "guide/draft.html", context)
 
 
 class LabelForm(forms.Form):
     parent = forms.ChoiceField(label=_("Subtype of"), required=False)
     key = forms.SlugField(
-        label=_("Key"), max_length=60, allow_unicode=True, help_text=_("A short name for files and code, like “loneliness”. It never changes.")
+        label=_("Key"),
+        max_length=60,
+        allow_unicode=True,
+        help_text=_("A short name for files and code, like “loneliness”. It never changes."),
     )
-    shortcut = forms.CharField(label=_("Shortcut"), max_length=1, required=False, help_text=_("One digit or letter. Chosen for you if empty."))
+    shortcut = forms.CharField(
+        label=_("Shortcut"),
+        max_length=1,
+        required=False,
+        help_text=_("One digit or letter. Chosen for you if empty."),
+    )
 
     def __init__(self, data: Any, tree: SchemeTree, label: Label | None) -> None:
         super().__init__(data, initial={"shortcut": label.shortcut} if label else {})
@@ -105,10 +137,17 @@ class LabelForm(forms.Form):
     def label_fields(self) -> dict[str, Any]:
         data = self.cleaned_data
         fields: dict[str, Any] = {
-            name: {code: text.replace("\r\n", "\n") for code in LANGUAGES if (text := data[f"{name}_{code}"])}
+            name: {
+                code: text.replace("\r\n", "\n")
+                for code in LANGUAGES
+                if (text := data[f"{name}_{code}"])
+            }
             for name in TRANSLATED_FIELDS
         }
-        fields["examples"] = {code: list(filter(str.strip, text.split("\n"))) for code, text in fields["examples"].items()}
+        fields["examples"] = {
+            code: list(filter(str.strip, text.split("\n")))
+            for code, text in fields["examples"].items()
+        }
         return fields | {"shortcut": data["shortcut"]}
 
 
@@ -128,14 +167,24 @@ def guide_label(request: Request, study: Study, key: str = "") -> HttpResponse:
     tree = draft.tree if draft else study.tree
     if key and key not in tree.by_key:
         raise Http404
-    form, retire = LabelForm(posted(request, "save"), tree, tree.by_key.get(key)), RetireForm(posted(request, "retire"))
-    retire.fields["successors"].choices = [choice for choice in label_choices(tree) if choice[0] != key]  # type: ignore[attr-defined]
+    form, retire = (
+        LabelForm(posted(request, "save"), tree, tree.by_key.get(key)),
+        RetireForm(posted(request, "retire")),
+    )
+    retire.fields["successors"].choices = [
+        choice for choice in label_choices(tree) if choice[0] != key
+    ]  # type: ignore[attr-defined]
 
     def save(**data: Any) -> HttpResponse:
         if key:
             actions.edit_label(study, key, form.label_fields(), actor=actor)
         else:
-            actions.add_label(study, f"{data['parent']}.{data['key']}".lstrip("."), form.label_fields(), actor=actor)
+            actions.add_label(
+                study,
+                f"{data['parent']}.{data['key']}".lstrip("."),
+                form.label_fields(),
+                actor=actor,
+            )
         return done
 
     def retire_label(successors: list[str]) -> HttpResponse:
@@ -143,4 +192,8 @@ def guide_label(request: Request, study: Study, key: str = "") -> HttpResponse:
         return done
 
     context = {"form": form, "retire": retire, "key": key, "tree": tree}
-    return attempt(form, save) or attempt(retire, retire_label) or render(request, "guide/label.html", context)
+    return (
+        attempt(form, save)
+        or attempt(retire, retire_label)
+        or render(request, "guide/label.html", context)
+    )

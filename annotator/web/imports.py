@@ -27,13 +27,24 @@ class ReadingForm(forms.Form):
     encoding = forms.ChoiceField(
         label=_("Encoding"),
         required=False,
-        choices=[AUTOMATIC, *((name, name) for name in ("UTF-8", "GB18030", "Big5", "UTF-16", "Windows-1252"))],
+        choices=[
+            AUTOMATIC,
+            *((name, name) for name in ("UTF-8", "GB18030", "Big5", "UTF-16", "Windows-1252")),
+        ],
     )
     date_order = forms.ChoiceField(
-        label=_("Date order"), required=False, choices=[AUTOMATIC, ("dmy", _("Day first")), ("mdy", _("Month first"))]
+        label=_("Date order"),
+        required=False,
+        choices=[AUTOMATIC, ("dmy", _("Day first")), ("mdy", _("Month first"))],
     )
-    split = forms.ChoiceField(label=_("Put all posts in one split"), required=False, choices=[AUTOMATIC, *Split.choices])
-    columns = forms.CharField(label=_("Column names, if the file has no header"), required=False, help_text=_("With commas between them."))
+    split = forms.ChoiceField(
+        label=_("Put all posts in one split"), required=False, choices=[AUTOMATIC, *Split.choices]
+    )
+    columns = forms.CharField(
+        label=_("Column names, if the file has no header"),
+        required=False,
+        help_text=_("With commas between them."),
+    )
 
     def __init__(self, data: Any, batch: Import) -> None:
         options, findings = batch.options, batch.findings
@@ -42,15 +53,31 @@ class ReadingForm(forms.Form):
         choices = [AUTOMATIC, (UNUSED, _("None")), *((column, column) for column in self.columns)]
         for role, title in WORDS["role"].items() if self.columns else ():
             chosen = (options.get("roles", {}) | findings["roles"]).get(role)
-            self.fields[f"role_{role}"] = forms.ChoiceField(label=title, choices=choices, required=False, initial=UNUSED if chosen == "" else chosen)
+            self.fields[f"role_{role}"] = forms.ChoiceField(
+                label=title,
+                choices=choices,
+                required=False,
+                initial=UNUSED if chosen == "" else chosen,
+            )
         self.order_fields([name for name in self.fields if name.startswith("role_")])
 
     def options(self) -> dict[str, Any]:
         data = self.cleaned_data
-        roles = {name[5:]: "" if column == UNUSED else column for name, column in data.items() if name.startswith("role_") and column}
-        columns = [name.strip() for name in data["columns"].replace("，", ",").split(",")] if data["columns"] else []
+        roles = {
+            name[5:]: "" if column == UNUSED else column
+            for name, column in data.items()
+            if name.startswith("role_") and column
+        }
+        columns = (
+            [name.strip() for name in data["columns"].replace("，", ",").split(",")]
+            if data["columns"]
+            else []
+        )
         roles = {} if "columns" in self.changed_data or "encoding" in self.changed_data else roles
-        return {name: data[name] for name in ("encoding", "date_order", "split")} | {"roles": roles, "columns": columns}
+        return {name: data[name] for name in ("encoding", "date_order", "split")} | {
+            "roles": roles,
+            "columns": columns,
+        }
 
 
 def begin_import(study: Study, file: Any, options: dict[str, Any], actor: User) -> HttpResponse:
@@ -63,7 +90,9 @@ def begin_import(study: Study, file: Any, options: dict[str, Any], actor: User) 
 def imports(request: Request, study: Study) -> HttpResponse:
     form = UploadForm(posted(request), request.FILES or None)
     context = {"form": form, "page": page_of(request, study.imports.order_by("-created_at"))}
-    return attempt(form, lambda file: begin_import(study, file, {}, request.user)) or render(request, "data/imports.html", context)
+    return attempt(form, lambda file: begin_import(study, file, {}, request.user)) or render(
+        request, "data/imports.html", context
+    )
 
 
 @study_view(Right.MANAGE, "GET", "POST")
@@ -73,7 +102,12 @@ def one_import(request: Request, study: Study, import_id: UUID) -> HttpResponse:
     if form.is_valid():
         start_import(batch, form.options(), is_dry_run=True, actor=actor)
     elif posted(request, "confirm"):
-        start_import(batch, {"skips_bad_rows": "skips_bad_rows" in request.POST}, is_dry_run=False, actor=actor)
+        start_import(
+            batch,
+            {"skips_bad_rows": "skips_bad_rows" in request.POST},
+            is_dry_run=False,
+            actor=actor,
+        )
     elif posted(request, "discard"):
         discard_upload(batch, actor=actor)
         return redirect("imports", study.pk)

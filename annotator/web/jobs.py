@@ -13,7 +13,9 @@ from annotator.web.middleware import back
 
 @study_view(Right.MANAGE)
 def jobs(request: Request, study: Study) -> HttpResponse:
-    return render(request, "manage/jobs.html", {"page": page_of(request, study.jobs.order_by("-created_at"))})
+    return render(
+        request, "manage/jobs.html", {"page": page_of(request, study.jobs.order_by("-created_at"))}
+    )
 
 
 @study_view(Right.READ, "GET", "POST")

@@ -21,25 +21,42 @@ from inference.language_models.labelling import STRATEGIES
 
 
 class EndpointForm(forms.Form):
-    base_url = forms.CharField(label=_("Address"), max_length=500, help_text=_("Such as https://api.openai.com/v1, or a server of your own."))
+    base_url = forms.CharField(
+        label=_("Address"),
+        max_length=500,
+        help_text=_("Such as https://api.openai.com/v1, or a server of your own."),
+    )
     model = forms.CharField(label=_("Model name"), max_length=200)
     key = forms.CharField(
         label=_("Key"),
         required=False,
         widget=forms.PasswordInput({"autocomplete": "off"}),
-        help_text=_("Stored encrypted and never shown again. Leave it empty to keep the one stored."),
+        help_text=_(
+            "Stored encrypted and never shown again. Leave it empty to keep the one stored."
+        ),
     )
-    token_budget = forms.IntegerField(label=_("Budget, in tokens"), min_value=0, max_value=10**15, initial=1_000_000)
-    requests_per_minute = forms.IntegerField(label=_("Calls a minute at most"), min_value=1, max_value=100_000, initial=1000)
+    token_budget = forms.IntegerField(
+        label=_("Budget, in tokens"), min_value=0, max_value=10**15, initial=1_000_000
+    )
+    requests_per_minute = forms.IntegerField(
+        label=_("Calls a minute at most"), min_value=1, max_value=100_000, initial=1000
+    )
     price_in = forms.FloatField(label=_("Price of a million tokens sent"), min_value=0, initial=0)
-    price_out = forms.FloatField(label=_("Price of a million tokens received"), min_value=0, initial=0)
-    consent = forms.BooleanField(label=_("I allow this project’s masked posts to be sent to this host"))
+    price_out = forms.FloatField(
+        label=_("Price of a million tokens received"), min_value=0, initial=0
+    )
+    consent = forms.BooleanField(
+        label=_("I allow this project’s masked posts to be sent to this host")
+    )
 
 
 class HelpersForm(forms.Form):
     llm_strategy = forms.ChoiceField(
         label=_("Suggestions come from"),
-        choices=[("", _("The model in use on this machine")), (_("The project’s language model"), choices_for("strategy", STRATEGIES))],
+        choices=[
+            ("", _("The model in use on this machine")),
+            (_("The project’s language model"), choices_for("strategy", STRATEGIES)),
+        ],
         required=False,
     )
     summariser = forms.ChoiceField(label=_("Summaries come from"), choices=Study.Summariser.choices)
@@ -55,7 +72,10 @@ def language_model(request: Request, study: Study) -> HttpResponse:
     if posted(request, "forbid"):
         actions.forbid_endpoint(study.project, actor=actor)
         return done
-    form = EndpointForm(posted(request, "allow"), initial=forms.model_to_dict(endpoint, exclude=["key"]) if endpoint else {})
+    form = EndpointForm(
+        posted(request, "allow"),
+        initial=forms.model_to_dict(endpoint, exclude=["key"]) if endpoint else {},
+    )
     helpers = HelpersForm(posted(request, "helpers"), initial=vars(study))
     cost = None
 
@@ -74,51 +94,84 @@ def language_model(request: Request, study: Study) -> HttpResponse:
         messages.success(request, _("Saved."))
         return done
 
-    failures = Prediction.objects.filter(item__study=study).exclude(failure="").values_list("failure").annotate(Count("*"))
+    failures = (
+        Prediction.objects.filter(item__study=study)
+        .exclude(failure="")
+        .values_list("failure")
+        .annotate(Count("*"))
+    )
     context = {"endpoint": endpoint, "form": form, "helpers": helpers, "failures": failures}
-    return attempt(form, allow) or attempt(helpers, choose) or render(request, "language_models/settings.html", context | {"estimate": cost})
+    return (
+        attempt(form, allow)
+        or attempt(helpers, choose)
+        or render(request, "language_models/settings.html", context | {"estimate": cost})
+    )
 
 
 class TrialForm(forms.Form):
     strategies = forms.MultipleChoiceField(
-        label=_("Strategies"), choices=choices_for("strategy", STRATEGIES), initial=["pathway"], widget=forms.CheckboxSelectMultiple
+        label=_("Strategies"),
+        choices=choices_for("strategy", STRATEGIES),
+        initial=["pathway"],
+        widget=forms.CheckboxSelectMultiple,
     )
     temperatures = forms.TypedMultipleChoiceField(
         label=_("Temperatures"),
-        choices=[("default", _("The model’s own")), *((value, value) for value in ("0", "0.1", "0.3", "0.5", "0.7", "0.9"))],
+        choices=[
+            ("default", _("The model’s own")),
+            *((value, value) for value in ("0", "0.1", "0.3", "0.5", "0.7", "0.9")),
+        ],
         coerce=lambda value: None if value == "default" else float(value),
         initial=["default"],
         widget=forms.CheckboxSelectMultiple,
     )
     repeats = forms.IntegerField(label=_("Repeats"), min_value=1, max_value=10, initial=3)
     posts = forms.IntegerField(label=_("Validation posts"), min_value=1, max_value=1000, initial=30)
-    per_label = forms.IntegerField(label=_("Training examples for each label"), min_value=1, max_value=100, initial=EXAMPLES_PER_LABEL)
+    per_label = forms.IntegerField(
+        label=_("Training examples for each label"),
+        min_value=1,
+        max_value=100,
+        initial=EXAMPLES_PER_LABEL,
+    )
 
 
 @study_view(Right.REVIEW, "GET", "POST")
 def prompt_lab(request: Request, study: Study) -> HttpResponse:
     if posted(request, "summarisers"):
-        return redirect("job", study.pk, actions.request_summary_trial(study, actor=request.user).pk)
+        return redirect(
+            "job", study.pk, actions.request_summary_trial(study, actor=request.user).pk
+        )
     form, cost = TrialForm(posted(request)), None
 
     def run(**trial: Any) -> Any:
         nonlocal cost
         if request.POST.get("run") == str(trial):  # Exactly what was estimated.
-            return redirect("job", study.pk, actions.request_trial(study, **trial, actor=request.user).pk)
+            return redirect(
+                "job", study.pk, actions.request_trial(study, **trial, actor=request.user).pk
+            )
         items = study.items.filter(state=Item.State.FINAL, post__split=Split.VALIDATION)
         calls = min(trial["posts"], items.count()) * trial["repeats"] * len(trial["temperatures"])
-        costs = [estimate(study, items, name, calls=calls, per_label=trial["per_label"]) for name in trial["strategies"]]
-        cost = dict(zip(("calls", "tokens", "cost"), map(sum, zip(*costs, strict=True)), strict=True)) | {"trial": str(trial)}
+        costs = [
+            estimate(study, items, name, calls=calls, per_label=trial["per_label"])
+            for name in trial["strategies"]
+        ]
+        cost = dict(
+            zip(("calls", "tokens", "cost"), map(sum, zip(*costs, strict=True)), strict=True)
+        ) | {"trial": str(trial)}
         return None
 
     context = {
         "form": form,
         "endpoint": _endpoint(study),
         "prompts": [current_prompt(study, name) for name in WORDINGS],
-        "trials": study.jobs.filter(kind=actions.LAB.function, state="done").order_by("-created_at")[:5],
+        "trials": study.jobs.filter(kind=actions.LAB.function, state="done").order_by(
+            "-created_at"
+        )[:5],
         "summary_trial": latest_job(study, actions.SUMMARY_LAB.function, request.user),
     }
-    return attempt(form, run) or render(request, "language_models/lab.html", context | {"estimate": cost})
+    return attempt(form, run) or render(
+        request, "language_models/lab.html", context | {"estimate": cost}
+    )
 
 
 class PromptForm(forms.Form):
@@ -135,6 +188,13 @@ def prompt(request: Request, study: Study, strategy: str) -> HttpResponse:
         actions.reword_prompt(study, strategy, text, actor=request.user)
         return redirect("prompt", study.pk, strategy)
 
-    versions = study.prompts.filter(strategy=strategy).select_related("created_by").order_by("-version")
-    context = {"form": form, "title": WORDS["strategy"][strategy], "versions": versions, "original": WORDINGS[strategy]}
+    versions = (
+        study.prompts.filter(strategy=strategy).select_related("created_by").order_by("-version")
+    )
+    context = {
+        "form": form,
+        "title": WORDS["strategy"][strategy],
+        "versions": versions,
+        "original": WORDINGS[strategy],
+    }
     return attempt(form, save) or render(request, "language_models/prompt.html", context)

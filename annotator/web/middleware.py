@@ -17,7 +17,9 @@ class PageMiddleware:
         self.respond = respond
 
     def __call__(self, request: Request) -> HttpResponse:
-        language = getattr(request.user, "language", "") or translation.get_language_from_request(request)
+        language = getattr(request.user, "language", "") or translation.get_language_from_request(
+            request
+        )
         with translation.override(language):
             response = self.respond(request)
         response["Cache-Control"] = "no-store"
@@ -27,7 +29,11 @@ class PageMiddleware:
         if not isinstance(error, Refusal):
             return None
         if wants_json(request):
-            body = {"kind": type(error).__name__, "message": said(error), "stamp": getattr(error, "stamp", "")}
+            body = {
+                "kind": type(error).__name__,
+                "message": said(error),
+                "stamp": getattr(error, "stamp", ""),
+            }
             return JsonResponse(body, status=409 if isinstance(error, Conflict) else 400)
         messages.error(request, said(error))
         return back(request) if request.method == "POST" else redirect("projects")

@@ -23,9 +23,17 @@ from annotator.web.guards import Request, attempt, posted, study_view
 
 
 class TrainForm(forms.Form):
-    recipe = forms.ChoiceField(label=_("Recipe"), choices=TrainedModel.Recipe.choices, initial="quick", widget=forms.RadioSelect)
+    recipe = forms.ChoiceField(
+        label=_("Recipe"),
+        choices=TrainedModel.Recipe.choices,
+        initial="quick",
+        widget=forms.RadioSelect,
+    )
     encoder = forms.CharField(
-        label=_("Pretrained model"), max_length=300, required=False, help_text=_("A hub name or a folder. Leave it empty for the best that we know.")
+        label=_("Pretrained model"),
+        max_length=300,
+        required=False,
+        help_text=_("A hub name or a folder. Leave it empty for the best that we know."),
     )
 
 
@@ -66,9 +74,15 @@ def models(request: Request, study: Study) -> HttpResponse:
         "comparison": latest_job(study, registry.COMPARE.function, actor),
     }
     return (
-        attempt(train, lambda **choice: follow(registry.request_training(study, **choice, actor=actor)))
-        or attempt(compare, lambda **pair: follow(registry.request_model_comparison(**pair, actor=actor)))
-        or attempt(adopt, lambda file: follow(registry.upload_model(study, file.chunks(), actor=actor)))
+        attempt(
+            train, lambda **choice: follow(registry.request_training(study, **choice, actor=actor))
+        )
+        or attempt(
+            compare, lambda **pair: follow(registry.request_model_comparison(**pair, actor=actor))
+        )
+        or attempt(
+            adopt, lambda file: follow(registry.upload_model(study, file.chunks(), actor=actor))
+        )
         or render(request, "models/list.html", context)
     )
 
@@ -77,16 +91,28 @@ def models(request: Request, study: Study) -> HttpResponse:
 def model(request: Request, study: Study, model_id: UUID) -> HttpResponse:
     found = get_object_or_404(study.models, pk=model_id)
     if request.method == "POST":
-        registry.promote_model(found, even_if_worse="even_if_worse" in request.POST, actor=request.user)
+        registry.promote_model(
+            found, even_if_worse="even_if_worse" in request.POST, actor=request.user
+        )
         messages.success(request, _("This model is now in use."))
         return redirect("model", study.pk, found.pk)
     test = found.test or {}
     errors = test.get("worst_errors", [])
-    items = visible_items(request.user, study).select_related("post").in_bulk([error["item"] for error in errors])
+    items = (
+        visible_items(request.user, study)
+        .select_related("post")
+        .in_bulk([error["item"] for error in errors])
+    )
     context = {
         "model": found,
-        "scopes": [(name, test[name]) for name in ("overall", "parents", "children") if test.get(name) and (test["children"] or name == "overall")],
-        "labels": [(key, test["labels"][key]) for key in study.tree.keys if key in test.get("labels", {})],
+        "scopes": [
+            (name, test[name])
+            for name in ("overall", "parents", "children")
+            if test.get(name) and (test["children"] or name == "overall")
+        ],
+        "labels": [
+            (key, test["labels"][key]) for key in study.tree.keys if key in test.get("labels", {})
+        ],
         "errors": [
             error | {"text": "".join(items[error["item"]].sentences[error["unit"] :][:1])}
             for error in errors

@@ -23,7 +23,9 @@ def my_work(request: Request, study: Study) -> HttpResponse:
         page = page_of(request, questions.select_related("item__post").order_by("-pk"))
     else:
         tab = "submitted"
-        seats = study.assignments.filter(rater=request.user, status="submitted", purpose__in=[Purpose.WORK, Purpose.GOLD])
+        seats = study.assignments.filter(
+            rater=request.user, status="submitted", purpose__in=[Purpose.WORK, Purpose.GOLD]
+        )
         page = page_of(request, seats.select_related("item__post").order_by("-finished_at"))
         for seat in page:
             seat.can_change = can_change(seat)
@@ -36,9 +38,15 @@ def feedback(request: Request, study: Study, seat_id: int) -> HttpResponse:
     seat = access_assignment(request.user, study, seat_id)
     item, own = seat.item, seat.annotations.order_by("revision").last()
     is_pending = item.assignments.filter(rater=request.user, status__in=UNFINISHED).exists()
-    final = item.final if own and seat.purpose in (Purpose.WORK, Purpose.PRACTICE) and not is_pending else None
+    final = (
+        item.final
+        if own and seat.purpose in (Purpose.WORK, Purpose.PRACTICE) and not is_pending
+        else None
+    )
     sides = [answer.choices_on(item) for answer in (own, final) if answer]
-    unfinished = study.assignments.filter(rater=request.user, purpose=Purpose.PRACTICE, status__in=UNFINISHED)
+    unfinished = study.assignments.filter(
+        rater=request.user, purpose=Purpose.PRACTICE, status__in=UNFINISHED
+    )
     is_last_practice = seat.purpose == Purpose.PRACTICE and not unfinished.exists()
     gold = getattr(item, "gold", None)
     context = {
@@ -46,6 +54,7 @@ def feedback(request: Request, study: Study, seat_id: int) -> HttpResponse:
         "rows": side_by_side(item.post.text, item.spans, sides) if own else [],
         "final": final,
         "onward": reverse("practice" if is_last_practice else "workbench", args=[study.pk]),
-        "reason": final and (gold.explanation if gold else final.note if final.kind != "rating" else ""),
+        "reason": final
+        and (gold.explanation if gold else final.note if final.kind != "rating" else ""),
     }
     return render(request, "workbench/feedback.html", context)

@@ -64,5 +64,9 @@ def navigation(request: HttpRequest) -> dict[str, Any]:
         "study": study,
         "may_review": may(study, Right.REVIEW),
         "may_manage": may(study, Right.MANAGE),
-        "menu": [(title, [link(*entry) for entry in links]) for title, right, links in MENU if may(study, right)],
+        "menu": [
+            (title, [link(*entry) for entry in links])
+            for title, right, links in MENU
+            if may(study, right)
+        ],
     }

@@ -8,7 +8,14 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 
 from annotator.access import Right, access_item, visible_items
-from annotator.actions.summaries import CHECK, SUMMARISE, edit_summary, redraft_summary, sign_summary
+from annotator.actions.summaries import (
+    CHECK,
+    SUMMARISE,
+    edit_summary,
+    redraft_summary,
+    sign_summary,
+)
+from annotator.domain.choices import choices_in
 from annotator.domain.errors import Refusal
 from annotator.domain.languages import language_of
 from annotator.domain.masking import deidentified
@@ -21,8 +28,16 @@ from annotator.queries.jobs import served_queues
 from annotator.queries.pathways import final_parts, is_out_of_date
 from annotator.queries.reviews import unsigned_items
 from annotator.web.forms import text_area
-from annotator.web.guards import Request, attempt, number_in, page_of, posted, said, signed_in, study_view
-from annotator.web.payloads import choices_in
+from annotator.web.guards import (
+    Request,
+    attempt,
+    number_in,
+    page_of,
+    posted,
+    said,
+    signed_in,
+    study_view,
+)
 from inference.summaries.extractive import ExtractiveSummariser
 from inference.summaries.interface import Passage
 
@@ -34,13 +49,21 @@ def pathways(request: Request, study: Study) -> HttpResponse:
     shows_all = "all" in request.GET
     finals = visible_items(request.user, study).filter(state=Item.State.FINAL)
     items = finals if shows_all else unsigned_items(request.user, study)
-    page = page_of(request, items.select_related("post").prefetch_related("summaries").order_by("pk"))
+    page = page_of(
+        request, items.select_related("post").prefetch_related("summaries").order_by("pk")
+    )
     return render(request, "pathways/list.html", {"page": page, "shows_all": shows_all})
 
 
 def _columns(tree: SchemeTree, text: str, parts: dict[str, Basis]) -> list[dict[str, Any]]:
     return [
-        {"label": root, "sentences": [{"text": text[start:end], "keys": keys} for start, end, keys in parts.get(root.key, [])]}
+        {
+            "label": root,
+            "sentences": [
+                {"text": text[start:end], "keys": keys}
+                for start, end, keys in parts.get(root.key, [])
+            ],
+        }
         for root in tree.children()
     ]
 
@@ -57,9 +80,16 @@ def _statements(summary: Summary, text: str) -> list[dict[str, Any]]:
         quote = flag["evidence"]
         cited = [(sentences[at], "", "") for at in statement["cites"]]
         evidence = [_marked(sentences[quote[0]], *quote[1:])] if quote else cited
-        return {"kind": flag["kind"], "words": _marked(statement["text"], flag["start"], flag["end"]), "evidence": evidence}
+        return {
+            "kind": flag["kind"],
+            "words": _marked(statement["text"], flag["start"], flag["end"]),
+            "evidence": evidence,
+        }
 
-    return [entry | {"doubts": [doubt(entry, flag) for flag in entry["flags"]]} for entry in summary.statements or []]
+    return [
+        entry | {"doubts": [doubt(entry, flag) for flag in entry["flags"]]}
+        for entry in summary.statements or []
+    ]
 
 
 @study_view(Right.REVIEW, "GET", "POST")
@@ -75,7 +105,10 @@ def pathway(request: Request, study: Study, item_id: int) -> HttpResponse:
             error = said(refusal)
         else:
             return redirect("pathway", study.pk, item.pk)
-    parts, summaries = final_parts(item), {one.part: one for one in item.summaries.select_related("signed_by")}
+    parts, summaries = (
+        final_parts(item),
+        {one.part: one for one in item.summaries.select_related("signed_by")},
+    )
     columns = _columns(study.tree, item.post.text, parts)
     for column in columns:
         key = column["label"].key
@@ -83,7 +116,9 @@ def pathway(request: Request, study: Study, item_id: int) -> HttpResponse:
             is_old = is_out_of_date(summary, parts)
             statements = [] if is_old else _statements(summary, item.post.text)
             column |= {"summary": summary, "is_old": is_old, "statements": statements}
-            column["is_unchecked"] = summary.state == "draft" and summary.statements is None and not is_old
+            column["is_unchecked"] = (
+                summary.state == "draft" and summary.statements is None and not is_old
+            )
         column["typed"] = request.POST.get("text") if request.POST.get("part") == key else None
     filled = [column for column in columns if column["sentences"]]
     is_unchecked = any(column.get("is_unchecked") for column in filled)
@@ -94,18 +129,28 @@ def pathway(request: Request, study: Study, item_id: int) -> HttpResponse:
         "language": item.post.language,
         "columns": columns,
         "error": error,
-        "is_signed": filled and all("summary" in one and one["summary"].state == "signed" and not one["is_old"] for one in filled),
+        "is_signed": filled
+        and all(
+            "summary" in one and one["summary"].state == "signed" and not one["is_old"]
+            for one in filled
+        ),
         "is_waiting": item.needs_summary or is_unchecked,
         "obstacle": job.error_text if job else "",
         "has_no_worker": awaited.queue not in served_queues(),
-        "following": unsigned_items(request.user, study).filter(pk__gt=item.pk).order_by("pk").first(),
+        "following": unsigned_items(request.user, study)
+        .filter(pk__gt=item.pk)
+        .order_by("pk")
+        .first(),
     }
     return render(request, "pathways/pathway.html", context)
 
 
 def _change_summary(request: Request, item: Item) -> None:
     data = request.POST
-    part, given = data.get("part", ""), {"based_on": number_in(data, "revision"), "actor": request.user}
+    part, given = (
+        data.get("part", ""),
+        {"based_on": number_in(data, "revision"), "actor": request.user},
+    )
     if "sign" in data:
         confirmed = {int(at) for at in data.getlist("confirmed") if at.isdecimal()}
         sign_summary(item, part, confirmed=confirmed, **given)  # type: ignore[arg-type]
@@ -116,7 +161,9 @@ def _change_summary(request: Request, item: Item) -> None:
 
 
 class PasteForm(forms.Form):
-    text = forms.CharField(label=_("What the person wrote"), max_length=MOST_PASTED, widget=text_area(7))
+    text = forms.CharField(
+        label=_("What the person wrote"), max_length=MOST_PASTED, widget=text_area(7)
+    )
 
 
 @signed_in
@@ -128,10 +175,20 @@ def quick_pathway(request: Request) -> HttpResponse:
         text, language = deidentified(text), language_of(text)
         [units] = predicted_units([text], tree, None)
         choices = choices_in([unit["labels"] for unit in units])
-        columns = _columns(tree, text, parts_of(choices, [(unit["start"], unit["end"]) for unit in units]))
-        passages = [Passage([one["text"] for one in column["sentences"]], language) for column in columns]
-        for column, summary in zip(columns, ExtractiveSummariser().summarise(passages), strict=True):
+        columns = _columns(
+            tree, text, parts_of(choices, [(unit["start"], unit["end"]) for unit in units])
+        )
+        passages = [
+            Passage([one["text"] for one in column["sentences"]], language) for column in columns
+        ]
+        for column, summary in zip(
+            columns, ExtractiveSummariser().summarise(passages), strict=True
+        ):
             column["quoted"] = text_of(summary, language)
-        return render(request, "pathways/quick.html", {"form": form, "tree": tree, "columns": columns, "language": language})
+        return render(
+            request,
+            "pathways/quick.html",
+            {"form": form, "tree": tree, "columns": columns, "language": language},
+        )
 
     return attempt(form, draft) or render(request, "pathways/quick.html", {"form": form})

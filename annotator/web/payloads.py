@@ -7,7 +7,6 @@ import orjson
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_noop
 
-from annotator.domain.choices import Choice
 from annotator.domain.errors import Refusal
 
 NUMBER = (int, float)
@@ -30,10 +29,6 @@ def _fits(value: Any, shape: Any) -> bool:
     if isinstance(value, str) and "\0" in value:
         return False
     return isinstance(value, shape) and (not isinstance(value, float) or math.isfinite(value))
-
-
-def choices_in(labels: list[list[str]]) -> set[Choice]:
-    return {Choice(unit, key) for unit, keys in enumerate(labels) for key in keys}
 
 
 def as_json(document: dict[str, Any]) -> HttpResponse:

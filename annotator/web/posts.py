@@ -28,12 +28,18 @@ ANY = [("", _("Any"))]
 class SearchForm(forms.Form):
     text = forms.CharField(label=_("Words in the post"), max_length=200, required=False)
     label = forms.ChoiceField(label=_("Final label"), required=False)
-    state = forms.ChoiceField(label=_("State"), choices=[*ANY, *Item.State.choices[1:]], required=False)
+    state = forms.ChoiceField(
+        label=_("State"), choices=[*ANY, *Item.State.choices[1:]], required=False
+    )
     rater = forms.ChoiceField(label=_("Rater"), required=False)
     author = forms.CharField(label=_("Author"), max_length=200, required=False)
     split = forms.ChoiceField(label=_("Split"), choices=[*ANY, *Split.choices], required=False)
-    since = forms.DateField(label=_("Written from"), required=False, widget=forms.DateInput({"type": "date"}))
-    until = forms.DateField(label=_("Written until"), required=False, widget=forms.DateInput({"type": "date"}))
+    since = forms.DateField(
+        label=_("Written from"), required=False, widget=forms.DateInput({"type": "date"})
+    )
+    until = forms.DateField(
+        label=_("Written until"), required=False, widget=forms.DateInput({"type": "date"})
+    )
     column = forms.CharField(label=_("Other column of the file"), max_length=200, required=False)
     value = forms.CharField(label=_("Its value"), max_length=200, required=False)
 
@@ -41,7 +47,10 @@ class SearchForm(forms.Form):
         super().__init__(data)
         fields: Any = self.fields
         fields["label"].choices = ANY + label_choices(study.tree)
-        fields["rater"].choices = [*ANY, *study.project.memberships.values_list("user", "user__name")]
+        fields["rater"].choices = [
+            *ANY,
+            *study.project.memberships.values_list("user", "user__name"),
+        ]
         if not may(study, Right.MANAGE):
             del fields["column"], fields["value"]
         if not may(study, Right.REVIEW):
@@ -53,16 +62,29 @@ class SearchForm(forms.Form):
 def posts(request: Request, study: Study) -> HttpResponse:
     """Searches are posted, since their words are a post's and must stay out of URLs and logs."""
     form = SearchForm(request.POST, study)
-    items = matching_items(request.user, study, form.cleaned_data) if form.is_valid() else study.items.none()
+    items = (
+        matching_items(request.user, study, form.cleaned_data)
+        if form.is_valid()
+        else study.items.none()
+    )
     if action := request.POST.get("bulk"):
         _change_queue(request, study, items, action)
     page = max(number_in(request.POST, "page"), 1)
     skipped = (page - 1) * PAGE_SIZE
-    ids = list(items.order_by("pk").values_list("pk", flat=True)[skipped : skipped + MOST_COUNTED + 1])
-    shown = Item.objects.filter(pk__in=ids[:PAGE_SIZE]).select_related("post__author", "final").prefetch_related("final__marks")
+    ids = list(
+        items.order_by("pk").values_list("pk", flat=True)[skipped : skipped + MOST_COUNTED + 1]
+    )
+    shown = (
+        Item.objects.filter(pk__in=ids[:PAGE_SIZE])
+        .select_related("post__author", "final")
+        .prefetch_related("final__marks")
+    )
     context = {
         "form": form,
-        "rows": [(item, sorted({key for _, key in item.final.choices}) if item.final else None) for item in shown.order_by("pk")],
+        "rows": [
+            (item, sorted({key for _, key in item.final.choices}) if item.final else None)
+            for item in shown.order_by("pk")
+        ],
         "found": skipped + min(len(ids), MOST_COUNTED),
         "has_many": len(ids) > MOST_COUNTED,
         "previous": page - 1,
@@ -88,8 +110,12 @@ def _change_queue(request: Request, study: Study, items: Any, action: str) -> No
 
 
 class GoldForm(forms.Form):
-    use = forms.ChoiceField(label=_("Use"), choices=[*Gold.Use.choices, ("", _("Not gold"))], required=False)
-    explanation = forms.CharField(label=_("Explanation for the rater"), widget=text_area(3), required=False, max_length=2000)
+    use = forms.ChoiceField(
+        label=_("Use"), choices=[*Gold.Use.choices, ("", _("Not gold"))], required=False
+    )
+    explanation = forms.CharField(
+        label=_("Explanation for the rater"), widget=text_area(3), required=False, max_length=2000
+    )
 
 
 @study_view(Right.READ)
@@ -101,13 +127,27 @@ def post(request: Request, study: Study, item_id: int) -> HttpResponse:
     events = Event.objects.filter(item_id=item.pk).select_related("actor").order_by("pk")
     history = [(event, answers.pop(event.target, None)) for event in events]
     history = [*((None, imported) for imported in answers.values()), *history]  # type: ignore[list-item]
-    raters = list(dict.fromkeys(item.assignments.exclude(rater=None).order_by("number", "pk").values_list("rater", flat=True)))
+    raters = list(
+        dict.fromkeys(
+            item.assignments.exclude(rater=None)
+            .order_by("number", "pk")
+            .values_list("rater", flat=True)
+        )
+    )
 
     def entry(event: Event | None, answer: Any) -> dict[str, Any]:
         person = event.actor if event else answer.author
         number = raters.index(person.pk) + 1 if person and person.pk in raters else 0
-        labels = answer and list(zip(item.sentences, keys_by_unit(answer.choices_on(item), count), strict=True))
-        return {"event": event, "answer": answer, "labels": labels, "person": person, "number": number}
+        labels = answer and list(
+            zip(item.sentences, keys_by_unit(answer.choices_on(item), count), strict=True)
+        )
+        return {
+            "event": event,
+            "answer": answer,
+            "labels": labels,
+            "person": person,
+            "number": number,
+        }
 
     final = keys_by_unit(item.final.choices_on(item), count) if item.final else [None] * count  # type: ignore[list-item]
     context = {
@@ -115,7 +155,11 @@ def post(request: Request, study: Study, item_id: int) -> HttpResponse:
         "rows": list(zip(item.sentences, final, strict=True)),
         "history": [entry(*step) for step in history] if may(study, Right.REVIEW) else [],
         "has_rated": has_rated(request.user, item),
-        "gold": GoldForm(initial={"use": gold.use, "explanation": gold.explanation} if gold else {"explanation": item.final and item.final.note}),
+        "gold": GoldForm(
+            initial={"use": gold.use, "explanation": gold.explanation}
+            if gold
+            else {"explanation": item.final and item.final.note}
+        ),
         "is_gold": bool(gold),
     }
     return render(request, "posts/post.html", context)
@@ -133,6 +177,10 @@ def gold(request: Request, study: Study, item_id: int) -> HttpResponse:
 @study_view(Right.REVIEW, "POST")
 def example(request: Request, study: Study, item_id: int) -> HttpResponse:
     item = access_item(request.user, study, item_id)
-    add_example(item, number_in(request.POST, "unit"), request.POST.get("key", ""), actor=request.user)
-    messages.success(request, _("Added to the guide’s draft. Publish the draft for raters to see it."))
+    add_example(
+        item, number_in(request.POST, "unit"), request.POST.get("key", ""), actor=request.user
+    )
+    messages.success(
+        request, _("Added to the guide’s draft. Publish the draft for raters to see it.")
+    )
     return back(request)

@@ -49,7 +49,11 @@ def start(request: Request, study: Study) -> HttpResponse:
 @signed_in
 def projects(request: Request) -> HttpResponse:
     studies = studies_of(request.user).order_by("project__name", "created_at")
-    return render(request, "projects/list.html", {"studies": studies, "may_create": may_create_projects(request.user)})
+    return render(
+        request,
+        "projects/list.html",
+        {"studies": studies, "may_create": may_create_projects(request.user)},
+    )
 
 
 def _scheme_choices() -> list[tuple[str, Any]]:
@@ -61,8 +65,15 @@ def _scheme_choices() -> list[tuple[str, Any]]:
 
 
 class StudyForm(forms.Form):
-    scheme = forms.ChoiceField(label=_("What to label"), choices=_scheme_choices, initial=DEFAULT_SCHEME, widget=forms.RadioSelect)
-    file = forms.FileField(label=_("File"), required=False, help_text=_("Only for the last two choices."))
+    scheme = forms.ChoiceField(
+        label=_("What to label"),
+        choices=_scheme_choices,
+        initial=DEFAULT_SCHEME,
+        widget=forms.RadioSelect,
+    )
+    file = forms.FileField(
+        label=_("File"), required=False, help_text=_("Only for the last two choices.")
+    )
 
 
 class ProjectForm(StudyForm):
@@ -82,7 +93,11 @@ def _tree(scheme: str, file: Any) -> SchemeTree:
 
 def _open(project: Project, scheme: str, file: Any, actor: User) -> HttpResponse:
     study = open_study(project, _tree(scheme, file), actor=actor)
-    return begin_import(study, file, {}, actor) if scheme == FROM_LABELS else redirect("dashboard", study.pk)
+    return (
+        begin_import(study, file, {}, actor)
+        if scheme == FROM_LABELS
+        else redirect("dashboard", study.pk)
+    )
 
 
 @signed_in
@@ -95,13 +110,21 @@ def new_project(request: Request) -> HttpResponse:
         return _open(create_project(name, actor=request.user), scheme, file, request.user)
 
     form = ProjectForm(posted(request), request.FILES or None)
-    page = {"title": _("New project"), "intro": _("A project is a body of posts and the team that labels it."), "button": _("Create project")}
+    page = {
+        "title": _("New project"),
+        "intro": _("A project is a body of posts and the team that labels it."),
+        "button": _("Create project"),
+    }
     return attempt(form, create) or render(request, "form_page.html", page | {"form": form})
 
 
 @study_view(Right.MANAGE, "GET", "POST")
 def new_study(request: Request, study: Study) -> HttpResponse:
     form = StudyForm(posted(request), request.FILES or None)
-    page = {"title": _("Add a study"), "intro": _("The same team labels the same posts with another scheme."), "button": _("Add a study")}
+    page = {
+        "title": _("Add a study"),
+        "intro": _("The same team labels the same posts with another scheme."),
+        "button": _("Add a study"),
+    }
     done = attempt(form, lambda scheme, file: _open(study.project, scheme, file, request.user))
     return done or render(request, "form_page.html", page | {"form": form})

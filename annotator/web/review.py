@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from annotator.access import Right, access_item, visible_annotations
 from annotator.actions import reviewing
 from annotator.actions.registry import DOUBT, request_suspects
-from annotator.domain.choices import keys_by_unit
+from annotator.domain.choices import choices_in, keys_by_unit
 from annotator.domain.segmentation import spans_from_lines
 from annotator.models import Item, Mark, Question, Study
 from annotator.queries import reviews
@@ -22,14 +22,18 @@ from annotator.queries.jobs import latest_job
 from annotator.web.forms import label_choices, text_area
 from annotator.web.guards import Request, attempt, page_of, posted, study_view
 from annotator.web.middleware import back
-from annotator.web.payloads import as_json, body_of, choices_in
+from annotator.web.payloads import as_json, body_of
 
 
 class QueueFilter(forms.Form):
-    dispute = forms.ChoiceField(label=_("Kind"), choices=[("", _("Any")), *Item.Dispute.choices], required=False)
+    dispute = forms.ChoiceField(
+        label=_("Kind"), choices=[("", _("Any")), *Item.Dispute.choices], required=False
+    )
     label = forms.ChoiceField(label=_("Label"), required=False)
     language = forms.ChoiceField(
-        label=_("Language"), choices=[("", _("Any")), ("zh", "中文"), ("en", "English"), ("es", "Español")], required=False
+        label=_("Language"),
+        choices=[("", _("Any")), ("zh", "中文"), ("en", "English"), ("es", "Español")],
+        required=False,
     )
     unsure = forms.BooleanField(label=_("A rater was unsure"), required=False)
 
@@ -47,7 +51,9 @@ def _filtered_disputes(request: Request, study: Study) -> tuple[QueueFilter, Any
         marks = Mark.objects.filter(Q(key=key) | Q(key__startswith=f"{key}."))
         items = items.filter(pk__in=marks.values("annotation__item"))
     if wanted.get("unsure"):
-        items = items.filter(pk__in=study.items.filter(annotations__unsure__0__isnull=False).values("pk"))
+        items = items.filter(
+            pk__in=study.items.filter(annotations__unsure__0__isnull=False).values("pk")
+        )
     return form, items
 
 
@@ -64,7 +70,12 @@ def review_queue(request: Request, study: Study) -> HttpResponse:
 
 @study_view(Right.REVIEW)
 def spot_check(request: Request, study: Study) -> HttpResponse:
-    if item_id := reviews.agreed_items(request.user, study).order_by("?").values_list("pk", flat=True).first():
+    if (
+        item_id := reviews.agreed_items(request.user, study)
+        .order_by("?")
+        .values_list("pk", flat=True)
+        .first()
+    ):
         return redirect("review_item", study.pk, item_id)
     messages.info(request, _("No agreed post is left to check."))
     return redirect("review_queue", study.pk)
@@ -77,18 +88,29 @@ def review_item(request: Request, study: Study, item_id: int) -> HttpResponse:
         return redirect("post", study.pk, item.pk)
     answers = reviews.answers_shown_to(request.user, item)
     settled = visible_annotations(request.user, study).filter(item=item).exclude(kind="rating")
-    earlier = item.final or (settled.order_by("pk").last() if item.dispute == Item.Dispute.REOPENED else None)
-    rows = reviews.side_by_side(item.post.text, item.spans, [answer.choices_on(item) for answer in answers])
+    earlier = item.final or (
+        settled.order_by("pk").last() if item.dispute == Item.Dispute.REOPENED else None
+    )
+    rows = reviews.side_by_side(
+        item.post.text, item.spans, [answer.choices_on(item) for answer in answers]
+    )
     prediction = getattr(item, "prediction", None)
     count = len(rows)
-    suggested = keys_by_unit(prediction.choices_on(item), count) if prediction and not prediction.failure else None
+    suggested = (
+        keys_by_unit(prediction.choices_on(item), count)
+        if prediction and not prediction.failure
+        else None
+    )
     if earlier:
         start: list[Any] = keys_by_unit(earlier.choices_on(item), count)
     else:  # What everyone gave is settled already. One answer alone is not agreement.
         start = [row["sides"][0] if len(answers) > 1 and not row["kind"] else None for row in rows]
     for unit, row in enumerate(rows):
         row["model"] = suggested[unit] if suggested else None
-        row["cells"] = [(keys, unit in answer.unsure and answer.spans == item.spans) for keys, answer in zip(row["sides"], answers, strict=True)]
+        row["cells"] = [
+            (keys, unit in answer.unsure and answer.spans == item.spans)
+            for keys, answer in zip(row["sides"], answers, strict=True)
+        ]
     context = {
         "item": item,
         "rows": rows,
@@ -96,20 +118,37 @@ def review_item(request: Request, study: Study, item_id: int) -> HttpResponse:
         "has_model": bool(suggested),
         "skips": item.assignments.filter(status="skipped", round=item.round),
         "questions": item.questions.order_by("pk"),
-        "desk": {"labels": start, "sides": [row["sides"] for row in rows], "version": item_version(item)},
+        "desk": {
+            "labels": start,
+            "sides": [row["sides"] for row in rows],
+            "version": item_version(item),
+        },
     }
     return render(request, "review/desk.html", context)
 
 
 @study_view(Right.REVIEW, "POST")
 def decide(request: Request, study: Study, item_id: int) -> HttpResponse:
-    item, body = access_item(request.user, study, item_id), body_of(request, labels=[[str]], reason=str, version=str)
-    reviewing.adjudicate(item, choices_in(body["labels"]), reason=body["reason"], based_on=body["version"], actor=request.user)
+    item, body = (
+        access_item(request.user, study, item_id),
+        body_of(request, labels=[[str]], reason=str, version=str),
+    )
+    reviewing.adjudicate(
+        item,
+        choices_in(body["labels"]),
+        reason=body["reason"],
+        based_on=body["version"],
+        actor=request.user,
+    )
     if item.state == Item.State.FINAL:
         return as_json({"url": reverse("post", args=[study.pk, item.pk])})
     waiting = _filtered_disputes(request, study)[1]
     following = waiting.filter(pk__gt=item.pk).first() or waiting.first()
-    url = reverse("review_item", args=[study.pk, following.pk]) if following else reverse("review_queue", args=[study.pk])
+    url = (
+        reverse("review_item", args=[study.pk, following.pk])
+        if following
+        else reverse("review_queue", args=[study.pk])
+    )
     return as_json({"url": f"{url}?{request.GET.urlencode()}".rstrip("?")})
 
 
@@ -137,8 +176,12 @@ def sentence_breaks(request: Request, study: Study, item_id: int) -> HttpRespons
     form = BreaksForm(posted(request), initial={"lines": lines, "version": item_version(item)})
 
     def change(lines: str, version: str) -> HttpResponse:
-        reviewing.change_sentences(item, spans_from_lines(lines, item.post.text), based_on=version, actor=request.user)
-        messages.success(request, _("The breaks are changed, and the labels carried over. Check them."))
+        reviewing.change_sentences(
+            item, spans_from_lines(lines, item.post.text), based_on=version, actor=request.user
+        )
+        messages.success(
+            request, _("The breaks are changed, and the labels carried over. Check them.")
+        )
         return redirect("review_item", study.pk, item.pk)
 
     intro = _(
@@ -169,4 +212,8 @@ def suspects(request: Request, study: Study) -> HttpResponse:
         request_suspects(study, actor=request.user)
         return redirect("suspects", study.pk)
     page = page_of(request, reviews.suspects(request.user, study))
-    return render(request, "review/suspects.html", {"page": page, "job": latest_job(study, DOUBT.function, request.user)})
+    return render(
+        request,
+        "review/suspects.html",
+        {"page": page, "job": latest_job(study, DOUBT.function, request.user)},
+    )

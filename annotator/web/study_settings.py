@@ -15,11 +15,15 @@ from annotator.web.guards import Request, attempt, posted, study_view
 
 class SettingsForm(forms.Form):
     raters_per_item = forms.IntegerField(
-        label=_("Raters for each post"), min_value=1, max_value=10, help_text=_("A change applies to posts that nobody has begun.")
+        label=_("Raters for each post"),
+        min_value=1,
+        max_value=10,
+        help_text=_("A change applies to posts that nobody has begun."),
     )
     shows_suggestions = forms.BooleanField(label=_("Show the model’s suggestions"), required=False)
     holdback_share = PercentField(
-        label=_("Per cent of answers given without suggestions"), help_text=_("Set 10 or more to measure how far the model leads raters.")
+        label=_("Per cent of answers given without suggestions"),
+        help_text=_("Set 10 or more to measure how far the model leads raters."),
     )
     orders_queue = forms.BooleanField(
         label=_("Serve first the posts that the model would learn most from"),
@@ -30,9 +34,13 @@ class SettingsForm(forms.Form):
         label=_("Retrain after this many new final posts"),
         min_value=0,
         max_value=100_000,
-        help_text=_("0 for never. The new model is used only if it does better on the validation split."),
+        help_text=_(
+            "0 for never. The new model is used only if it does better on the validation split."
+        ),
     )
-    requires_pass = forms.BooleanField(label=_("Juniors must pass a qualifying round first"), required=False)
+    requires_pass = forms.BooleanField(
+        label=_("Juniors must pass a qualifying round first"), required=False
+    )
     pass_mark = PercentField(label=_("Pass mark, in per cent"))
     gold_share = PercentField(label=_("Per cent of gold posts mixed into normal work"))
 

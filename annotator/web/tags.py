@@ -93,7 +93,10 @@ def chips(context: Any, keys: Sequence[str], lit: Iterable[str] | None = None) -
 @register.simple_tag(takes_context=True)
 def families(context: Any) -> list[tuple[Any, list[Any]]]:
     tree = _tree(context)
-    return [(root, [label for label in tree.labels if label.key.startswith(f"{root.key}.")]) for root in tree.children()]
+    return [
+        (root, [label for label in tree.labels if label.key.startswith(f"{root.key}.")])
+        for root in tree.children()
+    ]
 
 
 @register.filter
@@ -109,7 +112,9 @@ def percent(share: float | None) -> str:
 @register.simple_tag
 def figure(entry: Mapping[str, Any], as_percent: bool = False) -> str:
     if entry["value"] is None:
-        return format_html('<span class="muted">{}</span>', word(entry["why_undefined"], "undefined"))
+        return format_html(
+            '<span class="muted">{}</span>', word(entry["why_undefined"], "undefined")
+        )
     bounds = None if entry["low"] is None else (entry["low"], entry["high"])
     return with_interval(entry["value"], bounds, as_percent)
 
@@ -119,13 +124,17 @@ def with_interval(value: float, bounds: Sequence[float] | None, as_percent: bool
     show = percent if as_percent else fixed
     if not bounds:
         return show(value)
-    return format_html('{} <small class="muted">[{}; {}]</small>', show(value), show(bounds[0]), show(bounds[1]))
+    return format_html(
+        '{} <small class="muted">[{}; {}]</small>', show(value), show(bounds[0]), show(bounds[1])
+    )
 
 
 @register.simple_tag
 def bar(value: float, most: float) -> str:
     width = f"{100 * value / most if most else 0:.1f}%"
-    return format_html('<svg class="bar" aria-hidden="true"><rect width="{}" height="100%" rx="3"/></svg>', width)
+    return format_html(
+        '<svg class="bar" aria-hidden="true"><rect width="{}" height="100%" rx="3"/></svg>', width
+    )
 
 
 @register.inclusion_tag("parts/line_chart.html")
@@ -135,7 +144,10 @@ def line_chart(points: Iterable[Sequence[Any]], column: int, title: str) -> dict
     xs, ys = [x for x, _ in pairs] or [0], [y for _, y in pairs] or [0]
     low, high = min(0, *ys), max(1, *ys)
     width = (max(xs) - min(xs)) or 1
-    placed = [(f"{40 + 350 * (x - min(xs)) / width:.1f}", f"{110 - 100 * (y - low) / (high - low):.1f}") for x, y in pairs]
+    placed = [
+        (f"{40 + 350 * (x - min(xs)) / width:.1f}", f"{110 - 100 * (y - low) / (high - low):.1f}")
+        for x, y in pairs
+    ]
     return {"points": placed, "title": title, "low": low, "high": high, "last": ys[-1]}
 
 

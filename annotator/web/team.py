@@ -23,17 +23,31 @@ def team(request: Request, study: Study) -> HttpResponse:
     invitations = live_invitations().filter(project=project).order_by("pk")
     form = InviteForm(request.POST if request.method == "POST" else None)
     if posted(request, "revoke"):
-        revoke_invitation(get_object_or_404(invitations, pk=number_in(request.POST, "revoke")), actor=request.user)
+        revoke_invitation(
+            get_object_or_404(invitations, pk=number_in(request.POST, "revoke")), actor=request.user
+        )
         return redirect("team", study.pk)
     if posted(request, "member") and form.is_valid():
         membership = get_object_or_404(project.memberships, pk=number_in(request.POST, "member"))
         is_active = membership.is_active != ("toggle" in request.POST)
-        change_membership(membership, role=form.cleaned_data["role"], is_active=is_active, actor=request.user)
+        change_membership(
+            membership, role=form.cleaned_data["role"], is_active=is_active, actor=request.user
+        )
         messages.success(request, _("Saved."))
         return redirect("home") if membership.user == request.user else redirect("team", study.pk)
     if form.is_valid():
-        path = reverse("join", args=[invite(project, form.cleaned_data["role"], actor=request.user)])
-        link = settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
+        path = reverse(
+            "join", args=[invite(project, form.cleaned_data["role"], actor=request.user)]
+        )
+        link = (
+            settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
+        )
     members = project.memberships.select_related("user").order_by("-is_active", "user__name")
-    context = {"form": form, "link": link, "members": members, "invitations": invitations, "roles": Role.choices}
+    context = {
+        "form": form,
+        "link": link,
+        "members": members,
+        "invitations": invitations,
+        "roles": Role.choices,
+    }
     return render(request, "manage/team.html", context | {"is_local": not settings.PUBLIC_URL})

@@ -17,17 +17,25 @@ from annotator.actions.labelling import (
     submit_annotation,
 )
 from annotator.actions.queue import claim_next
+from annotator.domain.choices import choices_in
 from annotator.models import Assignment, Role, Study
 from annotator.queries.calibration import must_qualify, standing
 from annotator.queries.schemes import has_guide_changed
 from annotator.queries.seats import seat_document, why_no_seat
 from annotator.queries.similar import similar_sentences
 from annotator.web.guards import Request, number_in, study_view
-from annotator.web.payloads import NUMBER, as_json, body_of, choices_in
+from annotator.web.payloads import NUMBER, as_json, body_of
 from annotator.web.wording import WORDS
 
 Purpose = Assignment.Purpose
-DRAFT = {"labels": [[str]], "spans": [[int]], "unsure": [int], "note": str, "seconds": NUMBER, "revision": int}
+DRAFT = {
+    "labels": [[str]],
+    "spans": [[int]],
+    "unsure": [int],
+    "note": str,
+    "seconds": NUMBER,
+    "revision": int,
+}
 STAMP = {"tab": str, "sequence": int, "based_on": str}
 LONGEST_SECONDS = 3600
 
@@ -35,7 +43,11 @@ LONGEST_SECONDS = 3600
 @study_view(Right.LABEL)
 def workbench(request: Request, study: Study, seat_id: int | None = None) -> HttpResponse:
     """With a seat, reopen earlier work; otherwise take the next post."""
-    seat = access_assignment(request.user, study, seat_id) if seat_id else claim_next(study, actor=request.user)
+    seat = (
+        access_assignment(request.user, study, seat_id)
+        if seat_id
+        else claim_next(study, actor=request.user)
+    )
     if not seat:
         is_barred = study.role == Role.JUNIOR and must_qualify(study, request.user)
         why = "unqualified" if is_barred else why_no_seat(study, request.user)
@@ -70,8 +82,12 @@ def submit(request: Request, study: Study, seat_id: int) -> HttpResponse:
     """Submit and take the next post, in one round trip."""
     body = body_of(request, **DRAFT, **STAMP)
     seconds = min(max(body["seconds"], 0), LONGEST_SECONDS)
-    answer = Answer(choices_in(body["labels"]), body["unsure"], body["note"], seconds, body["spans"])
-    annotation = submit_annotation(study, seat_id, answer, based_on=body["revision"], stamp=_stamp(body), actor=request.user)
+    answer = Answer(
+        choices_in(body["labels"]), body["unsure"], body["note"], seconds, body["spans"]
+    )
+    annotation = submit_annotation(
+        study, seat_id, answer, based_on=body["revision"], stamp=_stamp(body), actor=request.user
+    )
     assert annotation.assignment
     if annotation.assignment.purpose == Purpose.PRACTICE:
         return as_json({"url": reverse("feedback", args=[study.pk, seat_id])})
@@ -87,7 +103,10 @@ def skip(request: Request, study: Study, seat_id: int) -> HttpResponse:
 
 
 def _next(request: Request, study: Study, finished: Assignment) -> HttpResponse:
-    if finished.purpose == Purpose.QUALIFYING and study.qualifications.filter(rater=request.user, attempt=finished.round).exists():
+    if (
+        finished.purpose == Purpose.QUALIFYING
+        and study.qualifications.filter(rater=request.user, attempt=finished.round).exists()
+    ):
         return as_json({"url": reverse("practice", args=[study.pk])})
     seat = claim_next(study, actor=request.user)
     if not seat:
@@ -104,7 +123,10 @@ def ask(request: Request, study: Study, seat_id: int) -> HttpResponse:
 
 @study_view(Right.LABEL)
 def similar(request: Request, study: Study, seat_id: int) -> HttpResponse:
-    item, unit = access_assignment(request.user, study, seat_id).item, number_in(request.GET, "unit")
+    item, unit = (
+        access_assignment(request.user, study, seat_id).item,
+        number_in(request.GET, "unit"),
+    )
     key = request.GET.get("key", "")
     if unit >= len(item.spans) or key not in study.tree.by_key:
         raise Http404

@@ -43,11 +43,15 @@ class WindowSet:
         order = np.argsort(self.lengths, kind="stable")
         yield from np.array_split(order, ceil(len(order) / EVALUATION_BATCH))
 
-    def shuffled(self, size: int, random: np.random.Generator, *, by_length: bool) -> list[np.ndarray]:
+    def shuffled(
+        self, size: int, random: np.random.Generator, *, by_length: bool
+    ) -> list[np.ndarray]:
         """Batches of like length need little padding; the jitter varies them between epochs."""
         jitter = random.uniform(0.93, 1.07, len(self.lengths))
         order = np.argsort(self.lengths * jitter if by_length else jitter)
-        return [order[start : start + size] for start in random.permutation(range(0, len(order), size))]
+        return [
+            order[start : start + size] for start in random.permutation(range(0, len(order), size))
+        ]
 
 
 @dataclass(frozen=True)
@@ -110,7 +114,9 @@ def fit(
         run.progress(Progress("training", step, total, tuple(curve)))
         if schedule.patience and f1 > best_f1:
             best_f1, best_epoch, best_logits = f1, epoch, logits
-            best_weights = {name: w.to("cpu", copy=True) for name, w in network.state_dict().items()}
+            best_weights = {
+                name: w.to("cpu", copy=True) for name, w in network.state_dict().items()
+            }
         if schedule.patience and epoch - best_epoch >= schedule.patience:
             break
 

@@ -30,7 +30,9 @@ def pretrain(run: Run, name: str, encoder: Any, tokenizer: Tokenizer, size: int)
     setattr(filler.requires_grad_(False), filler.base_model_prefix, encoder)
     device, random = encoder.device, np.random.default_rng(run.seed)
     texts = WindowSet([Example(Text(text), set()) for text in _texts(run)], tokenizer, size)
-    optimiser = torch.optim.AdamW([w for w in encoder.parameters() if w.requires_grad], RATE, fused=True)
+    optimiser = torch.optim.AdamW(
+        [w for w in encoder.parameters() if w.requires_grad], RATE, fused=True
+    )
     special = torch.tensor(wrapper.all_special_ids, device=device)
     blanks = torch.empty(0)
     # Scoring the whole vocabulary at every other position would be wasted.
@@ -41,10 +43,16 @@ def pretrain(run: Run, name: str, encoder: Any, tokenizer: Tokenizer, size: int)
         run.progress(Progress("pretraining", done, len(batches)))
         inputs = texts.inputs(rows, device)
         ids, mask = inputs["ids"], inputs["mask"]
-        blanks = (torch.rand_like(ids, dtype=torch.float) < BLANK_SHARE) & mask.bool() & ~torch.isin(ids, special)
+        blanks = (
+            (torch.rand_like(ids, dtype=torch.float) < BLANK_SHARE)
+            & mask.bool()
+            & ~torch.isin(ids, special)
+        )
         if blanks.any():
             with mixed_precision(device):
-                logits = filler(input_ids=ids.masked_fill(blanks, wrapper.mask_token_id), attention_mask=mask).logits
+                logits = filler(
+                    input_ids=ids.masked_fill(blanks, wrapper.mask_token_id), attention_mask=mask
+                ).logits
             torch.nn.functional.cross_entropy(logits.float(), ids[blanks]).backward()
             optimiser.step()
             optimiser.zero_grad()

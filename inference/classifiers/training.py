@@ -42,7 +42,9 @@ def train(
             raise TooLittleData("validation", needed=FEWEST_FOR_VALIDATION, found=len(validation))
     # Imported by name, since all recipes but `quick` load torch.
     module = import_module(f"inference.classifiers.recipes.{recipe}")
-    classifier = module.train(Run(task, training, validation, seed, encoder, cache_folder, progress, unlabelled))
+    classifier = module.train(
+        Run(task, training, validation, seed, encoder, cache_folder, progress, unlabelled)
+    )
     classifier.details["recipe"] = recipe
     return classifier
 

@@ -18,7 +18,9 @@ def load_model(name: str, auto_class: Any, *, must_be_whole: bool = False) -> tu
     transformers.logging.disable_progress_bar()
     options = {"local_files_only": True, "trust_remote_code": False}
     try:
-        model, loaded = auto_class.from_pretrained(folder, dtype=torch.float32, output_loading_info=True, **options)
+        model, loaded = auto_class.from_pretrained(
+            folder, dtype=torch.float32, output_loading_info=True, **options
+        )
         tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **options)
     except (OSError, ValueError, SafetensorError) as error:
         raise EncoderUnavailable(name, "it is damaged, or another kind of model") from error

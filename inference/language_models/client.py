@@ -34,19 +34,27 @@ class ChatClient:
             timeout=TIMEOUT_SECONDS,
             max_retries=RETRIES,
             # A redirect would carry posts to a host that nobody allowed.
-            http_client=openai.DefaultHttpxClient(follow_redirects=False, trust_env=host not in LOOPBACK),
+            http_client=openai.DefaultHttpxClient(
+                follow_redirects=False, trust_env=host not in LOOPBACK
+            ),
         )
 
     def ask(self, request: Request) -> Reply:
         takes_schema = self._takes_schema
         try:
-            completion = self._client.chat.completions.create(**self._options(request, takes_schema))
+            completion = self._client.chat.completions.create(
+                **self._options(request, takes_schema)
+            )
         except openai.APITimeoutError:
             return Reply(failure="timeout")
         except openai.APIConnectionError:
             return Reply(failure="unreachable")
         except openai.APIStatusError as error:
-            if takes_schema and error.status_code in (400, 422) and "response_format" in error.message:
+            if (
+                takes_schema
+                and error.status_code in (400, 422)
+                and "response_format" in error.message
+            ):
                 self._takes_schema = False  # The prompt describes the format as well.
                 return self.ask(request)
             return Reply(failure=_status_failure(error))

@@ -98,7 +98,9 @@ def _labelled(reply: Any, task: Task, count: int) -> list[Labelled]:
         keys -= set(map(parent_of, keys))
         if not task.multiple and len(keys) != 1:
             raise BadReply("incomplete")
-        found[position(entry["number"], count)] = Labelled(sorted(keys), plain(entry.get("reason") or ""))
+        found[position(entry["number"], count)] = Labelled(
+            sorted(keys), plain(entry.get("reason") or "")
+        )
     if len(found) < count:
         raise BadReply("incomplete")
     return [found[at] for at in range(count)]

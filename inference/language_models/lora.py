@@ -26,7 +26,13 @@ Chat = Sequence[dict[str, str]]  # Its last turn is the reply to be learnt.
 
 
 def fine_tune(
-    training: Sequence[Chat], test: Sequence[Chat], folder: Path, *, base: str, seed: int, progress: Callable[[int, int], None]
+    training: Sequence[Chat],
+    test: Sequence[Chat],
+    folder: Path,
+    *,
+    base: str,
+    seed: int,
+    progress: Callable[[int, int], None],
 ) -> list[str]:
     """Save the merged model, which any server can load, and return its replies to `test`."""
     if len(training) < FEWEST_EXAMPLES:
@@ -35,7 +41,9 @@ def fine_tune(
     model, tokenizer = load_model(base, AutoModelForCausalLM)
     if not tokenizer.chat_template:
         raise EncoderUnavailable(base, "it is not a chat model")
-    model = get_peft_model(model, LoraConfig(r=16, lora_alpha=32, target_modules="all-linear")).train()
+    model = get_peft_model(
+        model, LoraConfig(r=16, lora_alpha=32, target_modules="all-linear")
+    ).train()
     weights = [weight for weight in model.parameters() if weight.requires_grad]
     optimiser = torch.optim.AdamW(weights, lr=5e-4)
     chance = random.Random(seed)
@@ -44,7 +52,10 @@ def fine_tune(
     for done, chat in enumerate(chats, 1):
         progress(done, len(chats) + len(test))
         prompt = _prompt(tokenizer, chat)
-        reply = [*tokenizer.encode(chat[-1]["content"], add_special_tokens=False), tokenizer.eos_token_id]
+        reply = [
+            *tokenizer.encode(chat[-1]["content"], add_special_tokens=False),
+            tokenizer.eos_token_id,
+        ]
         ids = torch.tensor([prompt + reply], device=model.device)
         with mixed_precision(model.device):
             logits = model(input_ids=ids[:, :-1], logits_to_keep=len(reply), use_cache=False).logits
@@ -59,7 +70,12 @@ def fine_tune(
     for done, chat in enumerate(test, len(chats)):
         progress(done, len(chats) + len(test))
         ids = torch.tensor([_prompt(tokenizer, chat)], device=model.device)
-        written = model.generate(ids, attention_mask=torch.ones_like(ids), max_new_tokens=MOST_REPLY_TOKENS, do_sample=False)
+        written = model.generate(
+            ids,
+            attention_mask=torch.ones_like(ids),
+            max_new_tokens=MOST_REPLY_TOKENS,
+            do_sample=False,
+        )
         replies.append(tokenizer.decode(written[0, ids.shape[1] :], skip_special_tokens=True))
     model.save_pretrained(folder)
     tokenizer.save_pretrained(folder)
@@ -67,5 +83,7 @@ def fine_tune(
 
 
 def _prompt(tokenizer: Any, chat: Chat) -> list[int]:
-    text = tokenizer.apply_chat_template(list(chat[:-1]), add_generation_prompt=True, tokenize=False)
+    text = tokenizer.apply_chat_template(
+        list(chat[:-1]), add_generation_prompt=True, tokenize=False
+    )
     return tokenizer.encode(text, add_special_tokens=False)[-MOST_TOKENS:]

@@ -53,7 +53,9 @@ def _draft(reply: Any, count: int) -> Draft:
         Statement(plain(entry["text"]), tuple(sorted({position(n, count) for n in entry["cites"]})))
         for entry in reply["statements"]
     ]
-    if not 0 < len(statements) <= MOST_STATEMENTS or not all(text and cites for text, cites in statements):
+    if not 0 < len(statements) <= MOST_STATEMENTS or not all(
+        text and cites for text, cites in statements
+    ):
         raise BadReply("incomplete")
     return Draft(statements)
 

@@ -8,9 +8,9 @@ from typing import Any
 import torch
 from transformers import AutoModelForSeq2SeqLM
 
+from inference.encoders.pretrained import load_model
 from inference.summaries.faithfulness.evidence import SentenceIndex
 from inference.summaries.interface import Draft, Passage, Statement, join_sentences
-from inference.encoders.pretrained import load_model
 from inference.summaries.words import HAN
 
 MOST_INPUT_TOKENS = 512

@@ -13,7 +13,11 @@ def is_task(row: Row) -> bool:
 
 def data_of(task: Row) -> Row:
     """`spans`, `raters` and `status` are what our own export adds."""
-    data = {name: task["data"][name] for name in task["data"] if name not in ("spans", "raters", "status")}
+    data = {
+        name: task["data"][name]
+        for name in task["data"]
+        if name not in ("spans", "raters", "status")
+    }
     return {"id": task.get("id")} | data
 
 
@@ -43,7 +47,9 @@ def _rater(annotation: Row) -> str:
 
 def _marks(text: str, results: list[Row]) -> Iterator[Mark]:
     values = [(result.get("id"), result.get("value", {})) for result in results]
-    regions = {region: _span(text, value) for region, value in values if region and "start" in value}
+    regions = {
+        region: _span(text, value) for region, value in values if region and "start" in value
+    }
     for region, value in values:
         span = _span(text, value) if "start" in value else regions.get(region, (0, len(text)))
         names = [*value.get("labels", []), *value.get("choices", [])]

@@ -18,7 +18,9 @@ def read(row: Row) -> Record:
     spans = [checked_span(text, unit["start"], unit["end"], unit.get("text")) for unit in units]
 
     def marks(labels: list[list[str]]) -> list[Mark]:
-        return [Mark(*span, name) for span, names in zip(spans, labels, strict=True) for name in names]
+        return [
+            Mark(*span, name) for span, names in zip(spans, labels, strict=True) for name in names
+        ]
 
     labellings = [
         Labelling(marks(answer["labels"]), answer["rater"], is_skip=answer["status"] == "skipped")
@@ -27,7 +29,9 @@ def read(row: Row) -> Record:
     final = [unit.get("labels") or [] for unit in units]
     if row.get("status", "final" if any(final) else "") == "final":
         labellings.append(Labelling(marks(final), note=row.get("reason") or ""))
-    plain = {name: cell_text(row.get(name)).strip() for name in ("id", "author", "split", "language")}
+    plain = {
+        name: cell_text(row.get(name)).strip() for name in ("id", "author", "split", "language")
+    }
     summaries = {entry["part"]: entry["text"] for entry in row.get("summaries") or []}
     return Record(text, spans=spans, labellings=labellings, summaries=summaries, **plain)  # type: ignore[arg-type]
 

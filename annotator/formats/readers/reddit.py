@@ -12,7 +12,9 @@ def is_dump(row: Row) -> bool:
 
 def read(row: Row) -> Record | None:
     is_comment = "body" in row
-    parts = [cell_text(row.get(name)) for name in (["body"] if is_comment else ["title", "selftext"])]
+    parts = [
+        cell_text(row.get(name)) for name in (["body"] if is_comment else ["title", "selftext"])
+    ]
     text = "\n".join(part for part in parts if part.strip() not in GONE)
     if not text:
         return None

@@ -30,7 +30,10 @@ def erisk_writings(text: IO[str]) -> Iterator[tuple[int, Row]]:
             subject = (element.text or "").strip()
         elif element.tag == "WRITING":
             number += 1
-            yield number, {part.tag: (part.text or "").strip() for part in element} | {"ID": subject}
+            yield (
+                number,
+                {part.tag: (part.text or "").strip() for part in element} | {"ID": subject},
+            )
             element.clear()
 
 

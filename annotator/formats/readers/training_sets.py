@@ -16,7 +16,9 @@ def read_paddle(row: Row, file_stem: str) -> Record:
 
 def is_chat(row: Row) -> bool:
     turns = row.get("messages")
-    return isinstance(turns, list) and any(isinstance(turn, dict) and "role" in turn for turn in turns)
+    return isinstance(turns, list) and any(
+        isinstance(turn, dict) and "role" in turn for turn in turns
+    )
 
 
 def read_chat(row: Row, reading: Reading) -> Record:

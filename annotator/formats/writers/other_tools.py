@@ -28,7 +28,10 @@ def write_label_studio(export: Export, path: Path) -> None:
 def _task(post: Row, level: str) -> Row:
     raters = post.get("raters", [])
     annotations = [
-        {"result": _results(post, answer["labels"], level), "was_cancelled": answer["status"] == "skipped"}
+        {
+            "result": _results(post, answer["labels"], level),
+            "was_cancelled": answer["status"] == "skipped",
+        }
         for answer in raters
     ]
     if post["status"] == "final":
@@ -75,12 +78,17 @@ def write_doccano(export: Export, path: Path) -> None:
 def _raters_examples(export: Export) -> Iterator[tuple[str, Row]]:
     for post in export.posts():
         for answer in post["raters"]:
-            yield answer["rater"], _example(post, answer["labels"], answer["status"], export.tree.level)
+            yield (
+                answer["rater"],
+                _example(post, answer["labels"], answer["status"], export.tree.level),
+            )
 
 
 def _example(post: Row, labels: list[list[str]], status: str, level: str) -> Row:
     text = post["text"]
-    spans = [[to_utf_16(text, unit["start"]), to_utf_16(text, unit["end"])] for unit in post["units"]]
+    spans = [
+        [to_utf_16(text, unit["start"]), to_utf_16(text, unit["end"])] for unit in post["units"]
+    ]
     label = [
         [*span, key] if level == "sentence" else key
         for span, keys in zip(spans, labels, strict=True)

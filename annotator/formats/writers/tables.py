@@ -35,7 +35,9 @@ def _rows(post: Row) -> Iterator[list[Any]]:
     once = [post["reason"], *(summaries.get(part, "") for part in SUMMARY_COLUMNS), post["text"]]
     final = {"rater": "", "status": post["status"], "labels": [u["labels"] for u in post["units"]]}
     for answer in [final, *post.get("raters", [])]:
-        for position, (unit, labels) in enumerate(zip(post["units"], answer["labels"], strict=True)):
+        for position, (unit, labels) in enumerate(
+            zip(post["units"], answer["labels"], strict=True)
+        ):
             yield [
                 *(post["id"], post["author"] or "", post["language"], post["split"]),
                 *(answer["rater"], answer["status"], position, unit["start"], unit["end"]),

@@ -50,7 +50,9 @@ def write_huggingface(export: Export, path: Path) -> None:
     configs = []
     for name, fields in (("sentences", units), ("posts", posts)):
         (path / name).mkdir(parents=True)
-        files = [{"split": split, "path": f"{name}/{split}-00000.parquet"} for split in sorted(counts)]
+        files = [
+            {"split": split, "path": f"{name}/{split}-00000.parquet"} for split in sorted(counts)
+        ]
         configs.append({"config_name": name, "default": name == "sentences", "data_files": files})
         for file in files:
             rows = _in_split(export, file["split"])
@@ -81,7 +83,9 @@ def write_paddlenlp(export: Export, path: Path) -> None:
                     text = re.sub(r"[\t\n\r\v\f\x1c-\x1e\x85\u2028\u2029]", " ", unit["text"])
                     file.write(f"{text}\t{','.join(paths).replace('.', '##')}\n")
         pairs = (pair for post in _in_split(export, split) for pair in summary_pairs(post))
-        write_lines(({"content": text, "title": title} for text, title in pairs), path / f"{stem}.json")
+        write_lines(
+            ({"content": text, "title": title} for text, title in pairs), path / f"{stem}.json"
+        )
         if not (path / f"{stem}.json").stat().st_size:
             (path / f"{stem}.json").unlink()
 

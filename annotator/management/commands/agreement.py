@@ -26,5 +26,7 @@ class Command(PathwaysCommand):
         if result["alpha"] is None:
             sentence = f"Agreement is undefined: {REASONS[result['why_undefined']]}."
         else:
-            sentence = "Krippendorff's alpha {alpha:.3f}, Fleiss' kappa {fleiss:.3f}, on {items} items.".format(**result)
+            sentence = "Krippendorff's alpha {alpha:.3f}, Fleiss' kappa {fleiss:.3f}, on {items} items.".format(
+                **result
+            )
         self.report(result, sentence, as_json=given["json"])

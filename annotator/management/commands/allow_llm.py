@@ -29,5 +29,10 @@ class Command(PathwaysCommand):
         key = sys.stdin.readline().strip() if given["key_from_stdin"] else ""
         allow_endpoint(study.project, url, key=key, model=model, token_budget=budget, actor=None)
         summariser = Study.Summariser.LLM if given["summaries"] else study.summariser
-        choose_helpers(study, llm_strategy=given["labels"] or study.llm_strategy, summariser=summariser, actor=None)
+        choose_helpers(
+            study,
+            llm_strategy=given["labels"] or study.llm_strategy,
+            summariser=summariser,
+            actor=None,
+        )
         self.stdout.write(f"Masked posts of “{study.project}” may now be sent to {url}.")

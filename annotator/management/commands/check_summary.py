@@ -36,7 +36,9 @@ class Command(PathwaysCommand):
                 checked = [(case, next(verdicts)) for case in own]
                 # A summary is as faithful as its weakest statement.
                 support = round(min(verdict.support for _, verdict in checked), 4)
-                flags = [_worded(flag, *case) for case, verdict in checked for flag in verdict.flags]
+                flags = [
+                    _worded(flag, *case) for case, verdict in checked for flag in verdict.flags
+                ]
                 yield row | {"support": support, "flags": flags}
 
 

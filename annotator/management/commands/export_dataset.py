@@ -36,7 +36,12 @@ class Command(PathwaysCommand):
             self.screen(study)
             with self.progress("Freezing") as progress:
                 dataset = freeze(
-                    study, name=name, is_final_only=is_final_only, shows_open_answers=raters, actor=None, progress=progress
+                    study,
+                    name=name,
+                    is_final_only=is_final_only,
+                    shows_open_answers=raters,
+                    actor=None,
+                    progress=progress,
                 )
         if not dataset.counts["posts"]:
             self.stderr.write(f"Warning: {why_empty(study)} Use --all for the others.")

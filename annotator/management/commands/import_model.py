@@ -19,7 +19,9 @@ class Command(PathwaysCommand):
 
     def handle(self, *args: Any, source: Path, promote: bool, **given: Any) -> None:
         study = existing_study(given["project"], given["scheme"])
-        job = create_job(ADOPT._replace(function="training.transfer.adopt"), study, source=str(source.resolve()))
+        job = create_job(
+            ADOPT._replace(function="training.transfer.adopt"), study, source=str(source.resolve())
+        )
         model = study.models.get(pk=self.run_here(job)["model"])
         if promote:
             promote_model(model, even_if_worse=True, actor=None)

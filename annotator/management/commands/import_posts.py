@@ -35,7 +35,9 @@ class Command(PathwaysCommand):
         self.add_json_argument(parser)
 
     def handle(self, *args: Any, file: Path, dry_run: bool, **given: Any) -> None:
-        options = {name: given[name] for name in ("encoding", "columns", "language", "split", "date_order")}
+        options = {
+            name: given[name] for name in ("encoding", "columns", "language", "split", "date_order")
+        }
         options |= {"roles": _roles(given["map"]), "skips_bad_rows": given["skip_bad_rows"]}
         rejections: list[BadRow] = []
 
@@ -45,12 +47,20 @@ class Command(PathwaysCommand):
 
         with transaction.atomic(), self.progress("Reading rows") as progress:
             study = _study(given["project"], given["scheme"], file, options)
-            batch = Import(study=study, file_name=file.resolve().name if file.is_dir() else file.name, options=options)
-            counts = import_file(batch, file, is_dry_run=dry_run, progress=progress, on_rejection=note)
+            batch = Import(
+                study=study,
+                file_name=file.resolve().name if file.is_dir() else file.name,
+                options=options,
+            )
+            counts = import_file(
+                batch, file, is_dry_run=dry_run, progress=progress, on_rejection=note
+            )
             transaction.set_rollback(dry_run)
         for rejection in rejections:
             self.stderr.write(f"Rejected: {rejection}")
-        sentence = "{posts} new posts, {labelled} labelled, {duplicates} duplicates, {rejected} rejected."
+        sentence = (
+            "{posts} new posts, {labelled} labelled, {duplicates} duplicates, {rejected} rejected."
+        )
         sentence += " Nothing was stored." if dry_run else ""
         self.report(counts, sentence.format(**counts), as_json=given["json"])
 

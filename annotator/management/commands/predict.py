@@ -13,21 +13,27 @@ from annotator.queries.studies import existing_study
 
 
 class Command(PathwaysCommand):
-    help = "Suggest labels for a file's rows, with a project's model or the starter. Stores nothing."
+    help = (
+        "Suggest labels for a file's rows, with a project's model or the starter. Stores nothing."
+    )
 
     def add_arguments(self, parser: CommandParser) -> None:
         self.add_file_arguments(parser, has_output=True)
         self.add_study_arguments(parser, required=False)
         parser.add_argument("--whole", action="store_true", help="take each row as one sentence")
 
-    def handle(self, *args: Any, file: Path, project: str | None, scheme: str | None, **given: Any) -> None:
+    def handle(
+        self, *args: Any, file: Path, project: str | None, scheme: str | None, **given: Any
+    ) -> None:
         study = existing_study(project, scheme) if project else None
         tree = study.tree if study else find_scheme(scheme or DEFAULT_SCHEME)
         reading = self.reading(given)
         total = sum(1 for _ in sound_records(file, reading))  # A bad row must not show an hour in.
         records, again = tee(sound_records(file, reading))
         texts = (record.text for record in again)
-        predictions = predicted_units(texts, tree, study and model_in_use(study), is_whole=given["whole"])
+        predictions = predicted_units(
+            texts, tree, study and model_in_use(study), is_whole=given["whole"]
+        )
         rows = (
             {"id": record.id or str(number), "units": units}
             for number, (record, units) in enumerate(zip(records, predictions, strict=True), 1)

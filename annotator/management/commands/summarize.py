@@ -27,7 +27,9 @@ class Command(PathwaysCommand):
         failures = []
 
         def rows() -> Iterator[dict[str, Any]]:
-            summariser = summariser_for(study, study.summariser, None) if study else ExtractiveSummariser()
+            summariser = (
+                summariser_for(study, study.summariser, None) if study else ExtractiveSummariser()
+            )
             for batch in batches(rows_with(["content"], file, self.reading(given)), 256):
                 passages = [passage_of(deidentified(content)) for _, (content,) in batch]
                 drafts = summariser.summarise(passages)
@@ -42,4 +44,8 @@ class Command(PathwaysCommand):
             self.write_rows(rows(), total, given)
         if failures:
             kinds = ", ".join(sorted(set(failures)))
-            raise Refusal("%(count)s rows have a `failure` and no summary: %(kinds)s.", count=len(failures), kinds=kinds)
+            raise Refusal(
+                "%(count)s rows have a `failure` and no summary: %(kinds)s.",
+                count=len(failures),
+                kinds=kinds,
+            )

@@ -12,17 +12,25 @@ from annotator.queries.studies import existing_study
 
 
 class Command(PathwaysCommand):
-    help = "Freeze the final labels, train a model on them and report its figures on the test split."
+    help = (
+        "Freeze the final labels, train a model on them and report its figures on the test split."
+    )
 
     def add_arguments(self, parser: CommandParser) -> None:
         self.add_study_arguments(parser)
-        parser.add_argument("--recipe", default="quick", type=str.lower, choices=TrainedModel.Recipe.values)
-        parser.add_argument("--encoder", default="", help="the pretrained model: a hub name or a folder")
+        parser.add_argument(
+            "--recipe", default="quick", type=str.lower, choices=TrainedModel.Recipe.values
+        )
+        parser.add_argument(
+            "--encoder", default="", help="the pretrained model: a hub name or a folder"
+        )
         parser.add_argument("--seed", type=int, default=0)
         parser.add_argument("--promote", action="store_true", help="put the new model in use")
         self.add_json_argument(parser)
 
-    def handle(self, *args: Any, recipe: str, encoder: str, seed: int, promote: bool, **given: Any) -> None:
+    def handle(
+        self, *args: Any, recipe: str, encoder: str, seed: int, promote: bool, **given: Any
+    ) -> None:
         study = existing_study(given["project"], given["scheme"])
         if promote:
             check_promotable(purpose_of(recipe))
@@ -34,5 +42,11 @@ class Command(PathwaysCommand):
             promote_model(model, even_if_worse=True, actor=None)
         result = {"model": model.number, "seconds": model.record["seconds"], "test": model.test}
         measure = "ROUGE-L" if recipe == TrainedModel.Recipe.SUMMARY else "micro-F1"
-        figure = f"Test {measure}: {headline(model):.3f}." if model.test else "There are no test items."
-        self.report(result, f"Model {model.number} took {result['seconds']:.0f} s. {figure}", as_json=given["json"])
+        figure = (
+            f"Test {measure}: {headline(model):.3f}." if model.test else "There are no test items."
+        )
+        self.report(
+            result,
+            f"Model {model.number} took {result['seconds']:.0f} s. {figure}",
+            as_json=given["json"],
+        )

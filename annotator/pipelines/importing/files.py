@@ -111,7 +111,13 @@ def import_file(
     if not is_dry_run:
         batch.state, batch.findings = Import.State.STORED, {"format": reading.found_format}
         batch.save()
-        record("posts.imported", batch, actor=batch.created_by, project_id=study.project_id, **batch.counts)
+        record(
+            "posts.imported",
+            batch,
+            actor=batch.created_by,
+            project_id=study.project_id,
+            **batch.counts,
+        )
         for sibling in study.project.studies.all():
             request_screening(sibling)
     return batch.counts
@@ -132,7 +138,10 @@ def run_upload(run: Run, import_id: str, is_dry_run: bool) -> dict[str, Any]:
         return batch.counts | {"url": url}
     language = batch.created_by.language if batch.created_by else settings.LANGUAGE_CODE
     first_rejections: list[dict[str, Any]] = []
-    with batch.rejected_path.open("w", encoding="utf-8-sig", newline="") as file, translation.override(language):
+    with (
+        batch.rejected_path.open("w", encoding="utf-8-sig", newline="") as file,
+        translation.override(language),
+    ):
         writer = csv.writer(file)
         writer.writerow(["file", "line", "reason", "content"])
 
@@ -145,10 +154,18 @@ def run_upload(run: Run, import_id: str, is_dry_run: bool) -> dict[str, Any]:
 
         try:
             with run.writing():
-                import_file(batch, batch.path, is_dry_run=is_dry_run, progress=run.progress, on_rejection=note)
+                import_file(
+                    batch,
+                    batch.path,
+                    is_dry_run=is_dry_run,
+                    progress=run.progress,
+                    on_rejection=note,
+                )
         finally:
             pending = Import.objects.filter(pk=batch.pk, state=Import.State.PENDING, job=run.job)
-            pending.update(findings=batch.findings | {"rejections": first_rejections}, counts=batch.counts)
+            pending.update(
+                findings=batch.findings | {"rejections": first_rejections}, counts=batch.counts
+            )
     if not is_dry_run:
         batch.path.unlink()
     return batch.counts | {"url": url}

@@ -78,7 +78,9 @@ def stage(
         cursor.execute("ANALYZE staged (fingerprint, text_digest, pseudonym, named_split)")
 
 
-def _row(record: Record, project: str, tree: SchemeTree, split: str, language: str) -> tuple[Any, ...]:
+def _row(
+    record: Record, project: str, tree: SchemeTree, split: str, language: str
+) -> tuple[Any, ...]:
     text, author = record.text, record.author
     if not text or text.isspace():
         raise Refusal(gettext_noop("The row has no text."))
@@ -122,7 +124,9 @@ def _language(name: str) -> str:
 
 def _extra(extra: dict[str, Any]) -> str:
     """Null characters and halves of emoji in other columns are repaired, not worth a post."""
-    filled = {name: value for name, value in extra.items() if value not in (None, "") and value == value}
+    filled = {
+        name: value for name, value in extra.items() if value not in (None, "") and value == value
+    }
     text = json.dumps(filled, ensure_ascii=False, default=str)
     return text.replace("\\u0000", "\\ufffd").encode(errors="replace").decode()
 
@@ -142,7 +146,7 @@ def _answers(record: Record, spans: Sequence[Span], tree: SchemeTree) -> Iterato
     for marks, rater, is_skip, note in record.labellings:
         choices = choices_from(marks, spans, tree)
         check_text(rater + note)
-        if is_skip and not rater or (not is_skip and not choices and not tree.multiple):
+        if (is_skip and not rater) or (not is_skip and not choices and not tree.multiple):
             continue
         if not is_skip:
             check_choices(choices, tree, unit_count=len(spans))

@@ -166,7 +166,9 @@ def store(batch: Import, *, is_dry_run: bool) -> dict[str, int]:
         if not is_dry_run:
             cursor.execute(_AUTHORS, values)
             cursor.execute(_POSTS, values)
-            batch.first_post_id, batch.last_post_id = values["first"], values["last"] = cursor.fetchone()
+            batch.first_post_id, batch.last_post_id = values["first"], values["last"] = (
+                cursor.fetchone()
+            )
             cursor.execute(_ONE_SIDE_PER_TEXT, values)
             cursor.execute(_ITEMS, values)
             if labelled or names:

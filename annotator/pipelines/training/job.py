@@ -25,13 +25,17 @@ from annotator.pipelines.training.recipes import FITTERS, purpose_of
 LIBRARIES = ("torch", "transformers", "onnxruntime", "numpy", "scipy")
 
 
-def train(run: Run, recipe: str, encoder: str = "", seed: int = 0, is_automatic: bool = False) -> dict[str, Any]:
+def train(
+    run: Run, recipe: str, encoder: str = "", seed: int = 0, is_automatic: bool = False
+) -> dict[str, Any]:
     study, actor, purpose = run.study, run.job.created_by, purpose_of(recipe)
     screen_study(study, run.progress, run.writing)
     # Imported summaries may belong to posts that nobody has labelled.
     is_final_only = purpose != TrainedModel.Purpose.SUMMARIES
     dataset = freeze(study, is_final_only=is_final_only, actor=actor, progress=run.progress)
-    model = TrainedModel(study=study, purpose=purpose, recipe=recipe, dataset=dataset, created_by=actor)
+    model = TrainedModel(
+        study=study, purpose=purpose, recipe=recipe, dataset=dataset, created_by=actor
+    )
     versions = {name: version(name) for name in LIBRARIES} | {"python": platform.python_version()}
     model.record = {"seed": seed, "versions": versions, "encoder": encoder}
     with tempfile.TemporaryDirectory(dir=stored_path("models", ""), prefix=".") as scratch:

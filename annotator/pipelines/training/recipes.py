@@ -39,7 +39,9 @@ def _rows(model: TrainedModel, split: str = "") -> Iterator[dict[str, Any]]:
 
 def _unlabelled(study: Study) -> list[str]:
     items = study.items.filter(state=Item.State.OPEN, post__split=Split.TRAIN).order_by("pk")
-    return [text for item in items.select_related("post")[:UNLABELLED_POSTS] for text in item.sentences]
+    return [
+        text for item in items.select_related("post")[:UNLABELLED_POSTS] for text in item.sentences
+    ]
 
 
 def _fit_classifier(run: Run, model: TrainedModel, folder: Path) -> None:
@@ -62,14 +64,19 @@ def _fit_classifier(run: Run, model: TrainedModel, folder: Path) -> None:
         progress=report,
     )
     classifier.save(folder)
-    record |= classifier.details | {"threshold": classifier.rule.threshold if study.tree.multiple else None}
+    record |= classifier.details | {
+        "threshold": classifier.rule.threshold if study.tree.multiple else None
+    }
     record["texts"] = {name: len(units.examples) for name, units in splits.items()}
     model.test = test_figures(classifier, splits["test"], study)
     current = model_in_use(study)
     split = "validation" if splits["validation"].examples else "test"
     if splits[split].examples and (rival := classifier_of(current, study.tree)):
         source = current.source if current else STARTER
-        record["against"] = comparison(rival, classifier, splits[split], study) | {"source": source, "split": split}
+        record["against"] = comparison(rival, classifier, splits[split], study) | {
+            "source": source,
+            "split": split,
+        }
 
 
 def _fit_summariser(run: Run, model: TrainedModel, folder: Path) -> None:
@@ -88,16 +95,22 @@ def _fit_chat_model(run: Run, model: TrainedModel, folder: Path) -> None:
 
     tree = run.study.tree
     training, test = (
-        [chat["messages"] for chat in chat_examples(tree, _rows(model, split))] for split in ("train", "test")
+        [chat["messages"] for chat in chat_examples(tree, _rows(model, split))]
+        for split in ("train", "test")
     )
     base = model.record["encoder"] or DEFAULT_BASE
-    replies = fine_tune(training, test, folder, base=base, seed=model.record["seed"], progress=run.progress)
+    replies = fine_tune(
+        training, test, folder, base=base, seed=model.record["seed"], progress=run.progress
+    )
     predicted = [_keys_in(reply) for reply in replies]
     model.record |= {"encoder": base, "texts": {"train": len(training), "test": len(test)}}
     if test:
         task, examples = task_for(tree), split_units(_rows(model))[0]["test"].examples
         scores = task.matrix(list(map(set, predicted))).astype(float)
-        model.test = evaluate(task, examples, scores, predicted) | {"worst_errors": [], "calibration": None}
+        model.test = evaluate(task, examples, scores, predicted) | {
+            "worst_errors": [],
+            "calibration": None,
+        }
 
 
 def _keys_in(reply: str) -> list[str]:

@@ -40,7 +40,11 @@ def comparison(first: Classifier, second: Classifier, units: Units, study: Study
     texts, cache = texts_of(units.examples), embeddings_folder(study)
     labels = [model.decide(model.predict_proba(texts, cache)) for model in (first, second)]
     result = compare(task_for(study.tree), units.examples, *labels)
-    return result | {"texts": len(texts), "fixed": len(result["fixed"]), "broken": len(result["broken"])}
+    return result | {
+        "texts": len(texts),
+        "fixed": len(result["fixed"]),
+        "broken": len(result["broken"]),
+    }
 
 
 @transaction.atomic
@@ -67,7 +71,9 @@ def find_suspects(run: Run) -> dict[str, Any]:
     study = run.study
     finals = dict(study.items.filter(state=Item.State.FINAL).values_list("pk", "final"))
     splits = current_units(study)
-    examples, places = (first + second for first, second in zip(splits["train"], splits["validation"], strict=True))  # type: ignore[operator]
+    examples, places = (
+        first + second for first, second in zip(splits["train"], splits["validation"], strict=True)
+    )  # type: ignore[operator]
     with explained():
         suspects = suspect_labels(
             task_for(study.tree),
@@ -76,7 +82,14 @@ def find_suspects(run: Run) -> dict[str, Any]:
             progress=lambda step: run.progress(step.done, step.total),
         )
     rows = [
-        Suspect(item_id=item, unit=unit, final_id=finals.get(item, 0), doubted=doubted, proposed=proposed, confidence=confidence)
+        Suspect(
+            item_id=item,
+            unit=unit,
+            final_id=finals.get(item, 0),
+            doubted=doubted,
+            proposed=proposed,
+            confidence=confidence,
+        )
         for row, doubted, proposed, confidence in suspects[:MOST_SUSPECTS]
         for item, unit in [places[row]]
     ]

@@ -33,11 +33,17 @@ def adopt_upload(run: Run, upload: str) -> dict[str, Any]:
 
 def adopt(run: Run, source: str) -> dict[str, Any]:
     study = run.study
-    with tempfile.TemporaryDirectory(dir=stored_path("models", ""), prefix=".") as scratch, explained():
+    with (
+        tempfile.TemporaryDirectory(dir=stored_path("models", ""), prefix=".") as scratch,
+        explained(),
+    ):
         folder = Path(scratch, "model")
         _copy_known_files(Path(source), folder)
         classifier = load_classifier(folder)
-        if not set(classifier.keys) <= set(study.tree.keys) or classifier.task.multiple != study.tree.multiple:
+        if (
+            not set(classifier.keys) <= set(study.tree.keys)
+            or classifier.task.multiple != study.tree.multiple
+        ):
             raise Refusal(gettext_noop("The model was trained for another scheme."))
         recipe = classifier.details.get("recipe")
         model = TrainedModel(

@@ -33,9 +33,13 @@ def train(run: Run) -> Classifier:
     network = _fine_tuned(run)
     texts = texts_of(run.validation)
     linear_logits, network_logits = heads.logits(texts, run.cache_folder), network.logits(texts)
-    blends = {share: share * linear_logits + (1 - share) * network_logits for share in LINEAR_SHARES}
+    blends = {
+        share: share * linear_logits + (1 - share) * network_logits for share in LINEAR_SHARES
+    }
     share = min(blends, key=lambda share: _log_loss(run, blends[share]))
-    rule = tuned_rule(run.task, run.training, run.validation, probabilities(run.task, blends[share]))
+    rule = tuned_rule(
+        run.task, run.training, run.validation, probabilities(run.task, blends[share])
+    )
     members: list[tuple[float, Member]] = [(1 - share, network)]
     members += [(share, heads)] if share else []
     return Classifier(run.task, members, rule, {"encoder": encoder_name(run), "linear": share})
@@ -61,7 +65,9 @@ def _fine_tuned(run: Run) -> ExportedNetwork:
             groups.append({"params": weights, "lr": rate})
 
     pretrain(run, encoder_name(run), encoder, tokenizer, size)
-    training, validation = (WindowSet(part, tokenizer, size) for part in (run.training, run.validation))
+    training, validation = (
+        WindowSet(part, tokenizer, size) for part in (run.training, run.validation)
+    )
     steps = ceil(len(training.windows) / BATCH)
     epochs = min(max(EPOCHS, ceil(FEWEST_STEPS / steps)), MOST_EPOCHS)
     fit(run, network, groups, training, validation, Schedule(epochs, BATCH, epochs * steps // 10))

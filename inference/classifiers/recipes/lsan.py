@@ -33,7 +33,9 @@ class LabelSpecificAttention(nn.Module):
         self.dropout = nn.Dropout(0.3)
         self.lstm = nn.LSTM(WIDTH, WIDTH, batch_first=True, bidirectional=True)
         self.self_attention = nn.Sequential(
-            nn.Linear(2 * WIDTH, ATTENTION_WIDTH), nn.Tanh(), nn.Linear(ATTENTION_WIDTH, label_count)
+            nn.Linear(2 * WIDTH, ATTENTION_WIDTH),
+            nn.Tanh(),
+            nn.Linear(ATTENTION_WIDTH, label_count),
         )
         self.label_vectors = nn.Linear(WIDTH, label_count, bias=False)
         self.gates = nn.ModuleList(nn.Linear(2 * WIDTH, 1) for _ in range(2))
@@ -93,7 +95,9 @@ def _word_vectors(training: WindowSet, size: int, seed: int) -> np.ndarray:
         counts += sparse.csr_array((near, (ids[gap:], ids[:-gap])), shape=(size, size))
     pairs = (counts + counts.T).tocoo()
     totals = pairs.sum(axis=1) + 1e-9
-    pairs.data = np.log(np.maximum(pairs.data * totals.sum() / totals[pairs.row] / totals[pairs.col], 1))
+    pairs.data = np.log(
+        np.maximum(pairs.data * totals.sum() / totals[pairs.row] / totals[pairs.col], 1)
+    )
     left, strengths, _ = randomized_svd(pairs.tocsr(), min(WIDTH, size), random_state=seed)
     vectors = np.pad(left * np.sqrt(strengths), [(0, 0), (0, WIDTH - len(strengths))])
     return (0.5 * vectors / max(vectors.std(), 1e-9)).astype(np.float32)

@@ -27,7 +27,9 @@ def train(run: Run) -> Classifier:
         WindowSet([_alone(example) for example in part], tokenizer, size)
         for part in (run.training, run.validation)
     )
-    fit(run, network, [{"params": network.parameters(), "lr": RATE}], training, validation, SCHEDULE)
+    fit(
+        run, network, [{"params": network.parameters(), "lr": RATE}], training, validation, SCHEDULE
+    )
     run.progress(Progress("finishing", 0, 1))
     member = ExportedNetwork(export_graph(network), tokenizer, size, reads_neighbours=False)
     return Classifier(run.task, [(1.0, member)], Rule(0.5), {"encoder": encoder_name(run)})

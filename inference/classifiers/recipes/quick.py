@@ -25,7 +25,9 @@ def train(run: Run) -> Classifier:
         # Fitting is so quick that the texts held out for the threshold need not be lost.
         training, validation = hold_out(run.training, HELD_SHARE)
         tuning_members = [(1.0, fit_quick_heads(replace(run, training=training)))]
-    scores = Classifier(run.task, tuning_members).predict_proba(texts_of(validation), run.cache_folder)
+    scores = Classifier(run.task, tuning_members).predict_proba(
+        texts_of(validation), run.cache_folder
+    )
     rule = tuned_rule(run.task, run.training, validation, scores)
     run.progress(Progress("finishing", 1, 1))
     return Classifier(run.task, members, rule, {"encoder": sentence_encoder()})

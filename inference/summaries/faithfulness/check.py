@@ -69,7 +69,9 @@ def _as_pair(statement: str, passage: Passage, positions: list[int]) -> tuple[st
     return join_sentences([passage.sentences[at] for at in positions], passage.language), statement
 
 
-def _verdict(statement: str, passage: Passage, positions: list[int], entailed: float | None) -> Verdict:
+def _verdict(
+    statement: str, passage: Passage, positions: list[int], entailed: float | None
+) -> Verdict:
     cues = lexicon(passage.language)
     sources = [Reading(passage.sentences[at][:MOST_CHECKED_LENGTH], cues, at) for at in positions]
     reading = Reading(statement[:MOST_CHECKED_LENGTH], cues)
@@ -79,7 +81,9 @@ def _verdict(statement: str, passage: Passage, positions: list[int], entailed: f
             if not any(flag.kind == kind and flag.evidence == change.evidence for flag in flags):
                 flags.append(Flag(kind, *change))
     wording = _shared_wording(statement, passage)
-    support = wording if entailed is None else WORDING_SHARE * wording + (1 - WORDING_SHARE) * entailed
+    support = (
+        wording if entailed is None else WORDING_SHARE * wording + (1 - WORDING_SHARE) * entailed
+    )
     support *= COST_OF_A_CHANGE ** len({flag.kind for flag in flags})
     if entailed is None or len(statement) > MOST_CHECKED_LENGTH:
         flags.append(Flag(UNCHECKED, 0, len(statement), None))

@@ -23,7 +23,9 @@ def _loaded(name: str) -> tuple[Any, Any]:
     return load_model(name, AutoModelForSequenceClassification)
 
 
-def entailment(pairs: Sequence[tuple[str, str]], progress: Callable[[int, int], None]) -> list[float]:
+def entailment(
+    pairs: Sequence[tuple[str, str]], progress: Callable[[int, int], None]
+) -> list[float]:
     """Score each (premise, statement) from 0 to 1."""
     if not pairs:
         return []
@@ -32,7 +34,9 @@ def entailment(pairs: Sequence[tuple[str, str]], progress: Callable[[int, int], 
 
     from inference.devices import mixed_precision
 
-    column = next(at for name, at in model.config.label2id.items() if name.lower().startswith("entail"))
+    column = next(
+        at for name, at in model.config.label2id.items() if name.lower().startswith("entail")
+    )
     order = sorted(range(len(pairs)), key=lambda at: sum(map(len, pairs[at])))
     scores = [0.0] * len(pairs)
     with torch.no_grad(), mixed_precision(model.device):
@@ -41,9 +45,16 @@ def entailment(pairs: Sequence[tuple[str, str]], progress: Callable[[int, int], 
             batch = order[start : start + BATCH]
             premises, statements = map(list, zip(*(pairs[at] for at in batch), strict=True))
             inputs = tokenizer(
-                premises, statements, truncation=True, max_length=MOST_TOKENS, padding=True, return_tensors="pt"
+                premises,
+                statements,
+                truncation=True,
+                max_length=MOST_TOKENS,
+                padding=True,
+                return_tensors="pt",
             )
             logits = model(**inputs.to(model.device)).logits.float()
-            for at, score in zip(batch, (logits / SOFTENING).softmax(1)[:, column].tolist(), strict=True):
+            for at, score in zip(
+                batch, (logits / SOFTENING).softmax(1)[:, column].tolist(), strict=True
+            ):
                 scores[at] = score
     return scores

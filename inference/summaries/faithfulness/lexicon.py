@@ -22,7 +22,9 @@ class Lexicon:
         words = self._either(",".join([*self.values, *self.scales]))
         self.numeral = re.compile(rf"\d{{1,18}}(?:[.,]\d{{1,3}}){{0,5}}|{words}")
         # Digits may lead ("5 million") but never follow: "16 17" is two numbers.
-        self.number = re.compile(rf"(?:{self.numeral.pattern})(?:{numbers['joiner']}{words}){{0,12}}")
+        self.number = re.compile(
+            rf"(?:{self.numeral.pattern})(?:{numbers['joiner']}{words}){{0,12}}"
+        )
 
         self.modality = self._named(cues.pop("modality"))
         self.people = self._named(cues.pop("people"))
