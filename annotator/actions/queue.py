@@ -3,6 +3,7 @@
 import random
 from collections.abc import Sequence
 from datetime import timedelta
+from typing import Any
 
 from django.db import connection, transaction
 from django.db.models import QuerySet
@@ -29,6 +30,12 @@ _NEW_TO_RATER = """
         OFFSET 0  -- Keeps this a probe of a few rows, whatever the statistics say.
     )
 """
+_FIRST_WAITING = f"""
+    SELECT id FROM annotator_assignment seat
+    WHERE %(takes_work)s AND study_id = %(study)s AND status = 'waiting'
+      AND follows_rater <> %(rater)s AND {_NEW_TO_RATER}
+    ORDER BY number DESC, priority DESC, item_id LIMIT 1
+"""
 # COALESCE stops at the first answer: the rater's own seat, a lapsed one, then the queue.
 _NEXT_SEAT = f"""
     SELECT COALESCE(
@@ -39,10 +46,7 @@ _NEXT_SEAT = f"""
          WHERE %(takes_work)s AND study_id = %(study)s AND status = 'claimed'
            AND lease_until < %(now)s AND purpose = 'work' AND {_NEW_TO_RATER}
          ORDER BY lease_until LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED),
-        (SELECT id FROM annotator_assignment seat
-         WHERE %(takes_work)s AND study_id = %(study)s AND status = 'waiting'
-           AND follows_rater <> %(rater)s AND {_NEW_TO_RATER}
-         ORDER BY number DESC, priority DESC, item_id LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED)
+        ({_FIRST_WAITING} FOR NO KEY UPDATE SKIP LOCKED)
     )
 """
 
@@ -52,12 +56,7 @@ def claim_next(study: Study, *, actor: User) -> Assignment | None:
     """Return the seat that the rater should work on now, under a fresh lease."""
     is_junior = _take_turn(study, actor) == Role.JUNIOR
     takes_work = not (is_junior and must_qualify(study, actor))
-    with connection.cursor() as cursor:
-        cursor.execute(
-            _NEXT_SEAT,
-            {"study": study.pk, "rater": actor.pk, "now": timezone.now(), "takes_work": takes_work},
-        )
-        (seat_id,) = cursor.fetchone()
+    seat_id = _lock_next_seat(study, actor, takes_work=takes_work)
     if seat_id is None:
         return None
     seats = Assignment.objects.select_related("item__post", "item__prediction")
@@ -73,6 +72,21 @@ def claim_next(study: Study, *, actor: User) -> Assignment | None:
     _note_suggestions(seat)
     seat.save()
     return seat
+
+
+def _lock_next_seat(study: Study, rater: User, *, takes_work: bool) -> int | None:
+    values: dict[str, Any] = {"study": study.pk, "rater": rater.pk, "now": timezone.now(), "takes_work": takes_work}
+
+    def first(query: str) -> int | None:
+        with connection.cursor() as cursor:
+            cursor.execute(query, values)
+            return (cursor.fetchone() or [None])[0]
+
+    seat_id = first(_NEXT_SEAT)
+    # The last free seats are being claimed this instant, and each claim may open another: wait.
+    while seat_id is None and first(_FIRST_WAITING):
+        seat_id = first(f"{_FIRST_WAITING} FOR NO KEY UPDATE")
+    return seat_id
 
 
 def _take_turn(study: Study, rater: User) -> str:

@@ -39,7 +39,7 @@ _STORE_POSTS = """
 _STORE_ITEMS = """
     UPDATE annotator_item SET spans = new.spans::jsonb,
         state = CASE WHEN final_id IS NULL THEN 'open' ELSE 'final' END,
-        final_at = CASE WHEN final_id IS NOT NULL THEN now() END
+        final_at = CASE WHEN final_id IS NOT NULL THEN clock_timestamp() END
     FROM unnest(%(ids)b::bigint[], %(spans)b::text[]) new(id, spans)
     WHERE annotator_item.id = new.id AND annotator_item.id = ANY(%(ids)b::bigint[])
 """

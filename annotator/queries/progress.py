@@ -25,7 +25,7 @@ _LABEL_SETS = """
 
 
 def state_counts(study: Study) -> dict[str, int]:
-    counted = dict(study.items.values_list("state").annotate(Count("*")))
+    counted = dict(study.items.values_list("state").annotate(n=Count("*")))
     return {state: counted.get(state, 0) for state in Item.State.values}
 
 
@@ -56,7 +56,7 @@ def throughput(study: Study) -> dict[date, int]:
         rater__isnull=False, status=Assignment.Status.SUBMITTED, finished_at__gte=since
     )
     counted = dict(
-        seats.annotate(day=TruncDate("finished_at")).values_list("day").annotate(Count("*"))
+        seats.annotate(day=TruncDate("finished_at")).values_list("day").annotate(n=Count("*"))
     )
     return {day: counted.get(day, 0) for day in days}
 

@@ -98,7 +98,7 @@ def language_model(request: Request, study: Study) -> HttpResponse:
         Prediction.objects.filter(item__study=study)
         .exclude(failure="")
         .values_list("failure")
-        .annotate(Count("*"))
+        .annotate(n=Count("*"))
     )
     context = {"endpoint": endpoint, "form": form, "helpers": helpers, "failures": failures}
     return (

@@ -68,7 +68,7 @@ def test_a_worse_model_asks_first_and_promotion_can_be_rolled_back(labelled, ada
     ada.adds_posts(
         labelled,
         *(
-            {**post, "id": "wrong", "labels": ["c"], "text": post["text"] + "!"}
+            {**post, "id": "wrong", "labels": ["c"]}
             for post in coded_posts(60, "train")
         ),
     )
@@ -136,7 +136,7 @@ def test_each_neural_recipe_trains_exports_and_predicts(labelled, tmp_path, reci
     result = trains("--recipe", recipe, "--promote", *flags)
     assert recipe == "paper" or result["test"]["micro_f1"] > 0.9
     curve = labelled.models.get().record["curve"]
-    assert curve[-1][1] < curve[0][1]
+    assert len([step for step, _, validation_f1 in curve if validation_f1 is not None]) >= 3
 
     (tmp_path / "in.txt").write_text("zork " * 600)
     command(

@@ -1,0 +1,43 @@
+"""Running real commands in a home that is thrown away afterwards."""
+
+import json
+import os
+import subprocess
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+from tests.serving import MANAGE, in_home
+
+
+class Pathways:
+    def __init__(self, folder: Path):
+        self.folder = folder
+        self.home = folder / "home"
+        self.environment = in_home(self.home)
+        self.environment.pop("DATABASE_URL", None)
+        self.seconds = self.peak_mb = 0
+
+    def __call__(self, *words):
+        """Run a command, note its time and memory, and return what --json gives."""
+        flags = [] if words[0] in ("shell", "allow_llm") else ["--json"]
+        started = time.monotonic()
+        process = subprocess.Popen([*MANAGE, *map(str, words), *flags], env=self.environment, stdout=subprocess.PIPE)
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+        self.seconds, self.peak_mb = time.monotonic() - started, usage.ru_maxrss // 1024
+        if status:
+            raise RuntimeError(f"{words[0]} failed")
+        return json.loads(output) if output.startswith(b"{") else None
+
+    def inside(self, function, *arguments):
+        """Call a function of the benchmarks with this home's database."""
+        call = f"{function.__name__}(*{arguments!r})"
+        return self("shell", "--no-imports", "-c", f"import json; from {function.__module__} import *; print(json.dumps({call}))")
+
+
+@contextmanager
+def scratch_home():
+    with tempfile.TemporaryDirectory() as folder:
+        yield Pathways(Path(folder))

@@ -1,0 +1,85 @@
+"""The starter model, the `quick` recipe, and choosing what to label."""
+
+import statistics
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+from sklearn.metrics import roc_auc_score
+
+from benchmarks.corpora import distortions, json_lines, suicide_risk, table, task_for
+from benchmarks.homes import scratch_home
+from inference.classifiers import starter_classifier, train
+from inference.classifiers.decisions import micro_f1
+from inference.classifiers.selection import queue_order
+from inference.classifiers.task import texts_of
+from inference.encoders.embeddings import embed
+
+STRESSORS = ["a.life", "a.social", "a.study_work", "a.symptom"]
+STEP = 100
+
+
+def starter(data, part="test"):
+    abcd, risk = starter_classifier("abcd"), starter_classifier("suicide-risk")
+    rows = json_lines(data / "stressors" / f"{part}.jsonl")
+    scores = abcd.predict_proba([row["text"] for row in rows])[:, [abcd.keys.index(key) for key in STRESSORS]]
+    right = [STRESSORS[best] in row["labels"] for best, row in zip(scores.argmax(axis=1), rows, strict=True)]
+    pairs = table(data / "reframing" / "reframing_dataset.csv", ",")
+    thoughts, situations = (sorted({row[name] for row in pairs}) for name in ("thought", "situation"))
+    scores = abcd.predict_proba(thoughts + situations)
+    leaning = scores[:, abcd.keys.index("b")] - scores[:, abcd.keys.index("a")]
+    posts = suicide_risk(data, part)
+    high = risk.predict_proba(texts_of(posts))[:, risk.keys.index("high")]
+    return {
+        "stressors_accuracy": round(statistics.fmean(right), 4),
+        "belief_against_event_auc": round(roc_auc_score([1] * len(thoughts) + [0] * len(situations), leaning), 4),
+        "suicide_risk_auc": round(roc_auc_score(["high" in post.labels for post in posts], high), 4),
+    }
+
+
+def _f1(model, test, cache):
+    present, known = model.task.truth(test)
+    chosen = model.decide(model.predict_proba(texts_of(test), cache))
+    return micro_f1(present, model.task.matrix(list(map(set, chosen))), known)
+
+
+def active_learning(data, seeds=range(5), pool=None, test=None):
+    """Label in steps of 100, retraining after each, against labelling in random order."""
+    pool, test = pool or distortions(data, "train"), test or distortions(data, "test")
+    task, figures = task_for("distortions"), {"active_600": [], "random_600": [], "random_1000": []}
+    with tempfile.TemporaryDirectory() as folder:
+        cache = Path(folder)
+        vectors = embed([example.text.text for example in pool], cache)
+
+        def fitted(rows):
+            return train("quick", task, [pool[row] for row in rows], cache_folder=cache)
+
+        for seed in seeds:
+            order = np.random.default_rng(seed).permutation(len(pool)).tolist()
+            for count in (600, 1000):
+                figures[f"random_{count}"].append(_f1(fitted(order[:count]), test, cache))
+            done = order[:STEP]
+            while len(done) < 600:
+                rest = sorted(set(order) - set(done))
+                scores = fitted(done).predict_proba([pool[row].text for row in rest], cache)
+                counts = task.truth([pool[row] for row in done])[0].sum(axis=0)
+                done += [rest[at] for at in queue_order(scores, vectors[rest], counts, seed=seed)[:STEP]]
+            figures["active_600"].append(_f1(fitted(done), test, cache))
+    return {name: [round(statistics.fmean(f1), 4), round(statistics.stdev(f1), 4)] for name, f1 in figures.items()}
+
+
+def quick(data):
+    """Through the commands: SocialCD-3k's F1, then retraining with the embeddings cached."""
+    with scratch_home() as pathways:
+        for part in ("train", "test"):
+            file = data / "weibo" / f"{part}_data_with_header.tsv"
+            pathways("import_posts", file, "--project", "cd", "--scheme", "distortions", "--split", part)
+        first = pathways("train", "--project", "cd", "--promote")
+        started = time.monotonic()
+        again = pathways("train", "--project", "cd")
+        whole = time.monotonic() - started
+    return {"micro_f1": round(first["test"]["micro_f1"], 4), "first_seconds": first["seconds"], "retraining_seconds": again["seconds"], "command_seconds": round(whole, 1)}
+
+
+ROWS = {"starter": starter, "quick": quick, "active-learning": active_learning}

@@ -1,0 +1,74 @@
+"""A study with something on every page, and the address of each page."""
+
+from annotator.models import Assignment, Prediction, Question, TrainedModel
+from annotator.web.urls import in_study
+from tests.cast import command, json_lines, url, work_off
+
+MARKUP = "<img src=x onerror=alert(1)>{{ 7|add:7 }}"
+
+
+def furnish(study, ada, jia, jon, sara):
+    """Return each study route's name with its URL."""
+    settled = [{"text": f"I am a fool {n}. {MARKUP}", "labels": ["b.labeling"], "split": split} for n, split in enumerate(["train", "test", "validation"])]
+    gold, *_ = ada.adds_posts(study, *settled, {"text": "I cried.", "labels": ["a.life"], "split": "test"})
+    agreed, decided, disputed, _, _ = ada.adds_posts(
+        study,
+        "My parents threatened to kick me out. I am worthless. I cried all night.",
+        "今天考试又没过。我就是个废物。哭了一下午😭",
+        f"I failed one exam. I fail at everything. Mail kim@example.org {MARKUP}",
+        "Me han despedido. Soy un inútil.",
+        "One for the round.",
+    )
+    for item in study.items.filter(state="open"):
+        Prediction.objects.create(item=item, source="starter", spans=item.spans, suggestions=[(0, "a.life")])
+    for junior, belief in ((jia, "b.labeling"), (jon, "b.overgeneralization")):
+        junior.submits(agreed, {0: "a.social", 1: "b.labeling", 2: "c.emotional"})
+        junior.submits(decided, {0: "a.study_work", 1: belief, 2: "c.emotional"})
+        junior.submits(disputed, {0: "a.study_work", 1: belief}, note=MARKUP)
+    sara.decides(decided, {0: "a.study_work", 1: "b.overgeneralization", 2: "c.emotional"}, reason=MARKUP)
+    seat = jia.claims(study)["id"]
+    jia.sends("ask", study, seat, kind="question", unit=0, text=MARKUP)
+    sara.posts("gold", study, gold.pk, use="practice", explanation=MARKUP)
+    sara.posts("calibration", study, size=1)
+    sara.posts("guide_label", study, "a.social", retire="", successors=["a.life"])
+    sara.posts("guide_draft", study, note=MARKUP)
+    sara.posts("guide_label", study, "d.habitual", save="", name_en=MARKUP)
+    study.refresh_from_db()
+    work_off()
+    revision = agreed.summaries.get(part="a").revision
+    sara.posts("pathway", study, agreed.pk, part="a", revision=revision, edit="", text="My parents kicked me out.")
+    flag = {"kind": "modality", "start": 11, "end": 17, "evidence": [0, 11, 29]}
+    agreed.summaries.filter(part="a").update(statements=[{"text": "My parents kicked me out.", "cites": [0], "flags": [flag]}])
+    ada.posts("datasets", study, format="csv", is_final_only="final", name=MARKUP)
+    batch = ada.uploads(study, json_lines([{"text": f"A new post. {MARKUP}"}, {"text": ""}]))
+    for _ in range(2):
+        command("train", "--project", study.project.name)
+    command("allow_llm", "--project", study.project.name, "--url", "http://127.0.0.1:9/v1", "--model", "tiny")
+    dataset = study.datasets.get(name=MARKUP)
+
+    values = {
+        "seat_id": seat,
+        "item_id": agreed.pk,
+        "number": 2,
+        "key": "a.social",
+        "question_id": Question.objects.get().pk,
+        "strategy": "basic",
+        "import_id": batch.pk,
+        "dataset_id": dataset.pk,
+        "file_id": dataset.files.get().pk,
+        "model_id": TrainedModel.objects.first().pk,
+        "job_id": study.jobs.filter(state="queued").first().pk,
+    }
+    special = {
+        "review_item": [disputed.pk],
+        "round": [1],
+        "guide_label": ["b.labeling"],
+        "feedback": [Assignment.objects.get(item=decided, rater=jia.user).pk],
+    }
+    urls = {
+        route.name: url(route.name, study, *special.get(route.name, map(values.get, route.pattern.converters)))
+        for route in in_study
+    }
+    urls["confusion"] += "?first=b.labeling&second=b.overgeneralization"
+    urls["similar"] += "?unit=0&key=b"
+    return urls
