@@ -96,7 +96,7 @@ def visible_annotations(user: User, study: Study) -> QuerySet[Annotation]:
         # A senior who rated an unsettled item could still revise, so stays blind like the rest.
         rated = Assignment.objects.filter(item=OuterRef("item"), rater=user, revision__gt=0)
         allowed |= Q(item__state__in=[Item.State.FINAL, Item.State.SET_ASIDE])
-        allowed |= Q(item__state=Item.State.DISPUTED) & ~Exists(rated)
+        allowed |= Q(~Exists(rated), item__state=Item.State.DISPUTED)
     return Annotation.objects.filter(allowed, item__in=visible_items(user, study))
 
 

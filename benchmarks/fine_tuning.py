@@ -22,7 +22,7 @@ from inference.classifiers.task import texts_of
 
 SEEDS = (0, 1, 2)
 CORPORA = {"distortions": distortions, "suicide-risk": suicide_risk}
-PAPER_EPOCH_CAP = 3
+PAPER_EPOCH_CAP = 1
 _PEAK_MEMORY = """
 import sys, pathlib
 from inference.classifiers import load_classifier

@@ -23,7 +23,9 @@ class Pathways:
         """Run a command, note its time and memory, and return what --json gives."""
         flags = [] if words[0] in ("shell", "allow_llm") else ["--json"]
         started = time.monotonic()
-        process = subprocess.Popen([*MANAGE, *map(str, words), *flags], env=self.environment, stdout=subprocess.PIPE)
+        process = subprocess.Popen(
+            [*MANAGE, *map(str, words), *flags], env=self.environment, stdout=subprocess.PIPE
+        )
         output = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
         self.seconds, self.peak_mb = time.monotonic() - started, usage.ru_maxrss // 1024
@@ -34,7 +36,12 @@ class Pathways:
     def inside(self, function, *arguments):
         """Call a function of the benchmarks with this home's database."""
         call = f"{function.__name__}(*{arguments!r})"
-        return self("shell", "--no-imports", "-c", f"import json; from {function.__module__} import *; print(json.dumps({call}))")
+        return self(
+            "shell",
+            "--no-imports",
+            "-c",
+            f"import json; from {function.__module__} import *; print(json.dumps({call}))",
+        )
 
 
 @contextmanager

@@ -23,18 +23,29 @@ STEP = 100
 def starter(data, part="test"):
     abcd, risk = starter_classifier("abcd"), starter_classifier("suicide-risk")
     rows = json_lines(data / "stressors" / f"{part}.jsonl")
-    scores = abcd.predict_proba([row["text"] for row in rows])[:, [abcd.keys.index(key) for key in STRESSORS]]
-    right = [STRESSORS[best] in row["labels"] for best, row in zip(scores.argmax(axis=1), rows, strict=True)]
+    scores = abcd.predict_proba([row["text"] for row in rows])[
+        :, [abcd.keys.index(key) for key in STRESSORS]
+    ]
+    right = [
+        STRESSORS[best] in row["labels"]
+        for best, row in zip(scores.argmax(axis=1), rows, strict=True)
+    ]
     pairs = table(data / "reframing" / "reframing_dataset.csv", ",")
-    thoughts, situations = (sorted({row[name] for row in pairs}) for name in ("thought", "situation"))
+    thoughts, situations = (
+        sorted({row[name] for row in pairs}) for name in ("thought", "situation")
+    )
     scores = abcd.predict_proba(thoughts + situations)
     leaning = scores[:, abcd.keys.index("b")] - scores[:, abcd.keys.index("a")]
     posts = suicide_risk(data, part)
     high = risk.predict_proba(texts_of(posts))[:, risk.keys.index("high")]
     return {
         "stressors_accuracy": round(statistics.fmean(right), 4),
-        "belief_against_event_auc": round(roc_auc_score([1] * len(thoughts) + [0] * len(situations), leaning), 4),
-        "suicide_risk_auc": round(roc_auc_score(["high" in post.labels for post in posts], high), 4),
+        "belief_against_event_auc": round(
+            roc_auc_score([1] * len(thoughts) + [0] * len(situations), leaning), 4
+        ),
+        "suicide_risk_auc": round(
+            roc_auc_score(["high" in post.labels for post in posts], high), 4
+        ),
     }
 
 
@@ -64,9 +75,14 @@ def active_learning(data, seeds=range(5), pool=None, test=None):
                 rest = sorted(set(order) - set(done))
                 scores = fitted(done).predict_proba([pool[row].text for row in rest], cache)
                 counts = task.truth([pool[row] for row in done])[0].sum(axis=0)
-                done += [rest[at] for at in queue_order(scores, vectors[rest], counts, seed=seed)[:STEP]]
+                done += [
+                    rest[at] for at in queue_order(scores, vectors[rest], counts, seed=seed)[:STEP]
+                ]
             figures["active_600"].append(_f1(fitted(done), test, cache))
-    return {name: [round(statistics.fmean(f1), 4), round(statistics.stdev(f1), 4)] for name, f1 in figures.items()}
+    return {
+        name: [round(statistics.fmean(f1), 4), round(statistics.stdev(f1), 4)]
+        for name, f1 in figures.items()
+    }
 
 
 def quick(data):
@@ -74,12 +90,19 @@ def quick(data):
     with scratch_home() as pathways:
         for part in ("train", "test"):
             file = data / "weibo" / f"{part}_data_with_header.tsv"
-            pathways("import_posts", file, "--project", "cd", "--scheme", "distortions", "--split", part)
+            pathways(
+                "import_posts", file, "--project", "cd", "--scheme", "distortions", "--split", part
+            )
         first = pathways("train", "--project", "cd", "--promote")
         started = time.monotonic()
         again = pathways("train", "--project", "cd")
         whole = time.monotonic() - started
-    return {"micro_f1": round(first["test"]["micro_f1"], 4), "first_seconds": first["seconds"], "retraining_seconds": again["seconds"], "command_seconds": round(whole, 1)}
+    return {
+        "micro_f1": round(first["test"]["micro_f1"], 4),
+        "first_seconds": first["seconds"],
+        "retraining_seconds": again["seconds"],
+        "command_seconds": round(whole, 1),
+    }
 
 
 ROWS = {"starter": starter, "quick": quick, "active-learning": active_learning}

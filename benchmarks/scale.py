@@ -52,7 +52,10 @@ def recount():
 
     started = time.monotonic()
     count = store_count(Study.objects.get())
-    return {"recount_seconds": round(time.monotonic() - started, 1), "double_rated": count.figures["scopes"]["overall"]["items"]}
+    return {
+        "recount_seconds": round(time.monotonic() - started, 1),
+        "double_rated": count.figures["scopes"]["overall"]["items"],
+    }
 
 
 class Visitor:
@@ -61,7 +64,9 @@ class Visitor:
         self.headers = {"Cookie": f"pathways={session}; csrftoken={CSRF}", "X-CSRFToken": CSRF}
 
     def __call__(self, path, body=None):
-        kind = {"Content-Type": "application/x-www-form-urlencoded"} if isinstance(body, str) else {}
+        kind = (
+            {"Content-Type": "application/x-www-form-urlencoded"} if isinstance(body, str) else {}
+        )
         self.connection.request("POST" if body else "GET", path, body, self.headers | kind)
         response = self.connection.getresponse()
         content = response.read()
@@ -83,26 +88,48 @@ def _workbench(junior, study):
     while waiting:
         path = waiting.pop()
         files[path] = junior(path)
-        waiting += [f"/static/js/{name}" for name in re.findall(r'from "\./(\S+)"', files[path].decode())]
+        waiting += [
+            f"/static/js/{name}" for name in re.findall(r'from "\./(\S+)"', files[path].decode())
+        ]
     seat, times = json.loads(re.search(rb'id="seat"[^>]*>(.*?)</script>', page)[1]), []
     for _ in range(110):
-        body = {"labels": [["b.labeling"]] * len(seat["spans"]), "spans": seat["spans"], "unsure": [], "note": ""}
+        body = {
+            "labels": [["b.labeling"]] * len(seat["spans"]),
+            "spans": seat["spans"],
+            "unsure": [],
+            "note": "",
+        }
         body |= {"seconds": 9, "revision": 0, "tab": "t", "sequence": 1, "based_on": ""}
         started = time.perf_counter()
-        seat = json.loads(junior(f"{study}label/{seat['id']}/submit/", json.dumps(body).encode()))["seat"]
+        seat = json.loads(junior(f"{study}label/{seat['id']}/submit/", json.dumps(body).encode()))[
+            "seat"
+        ]
         times.append(1000 * (time.perf_counter() - started))
     return {
         "submit_and_next_ms_median": round(statistics.median(times[10:]), 1),
         "submit_and_next_ms_p95": round(statistics.quantiles(times[10:], n=20)[-1], 1),
         "first_load_kb": sum(map(len, [page, *files.values()])) // 1000,
-        "first_load_gzip_kb": sum(len(gzip.compress(content)) for content in [page, *files.values()]) // 1000,
+        "first_load_gzip_kb": sum(
+            len(gzip.compress(content)) for content in [page, *files.values()]
+        )
+        // 1000,
     }
 
 
 def _pages(admin, study):
-    times = {name or "dashboard": admin.median_ms(study + name) for name in ("", "posts/", "review/", "pathways/", "agreement/", "datasets/")}
-    searches = {"rare word": "text=%E6%B5%B7%E8%B1%9A", "latin word": "text=Dolphin", "label": "label=d.effective"}
-    return times | {f"search, {name}": admin.median_ms(f"{study}posts/", body) for name, body in searches.items()}
+    times = {
+        name or "dashboard": admin.median_ms(study + name)
+        for name in ("", "posts/", "review/", "pathways/", "agreement/", "datasets/")
+    }
+    searches = {
+        "rare word": "text=%E6%B5%B7%E8%B1%9A",
+        "latin word": "text=Dolphin",
+        "label": "label=d.effective",
+    }
+    return times | {
+        f"search, {name}": admin.median_ms(f"{study}posts/", body)
+        for name, body in searches.items()
+    }
 
 
 def _in_and_out(pathways, file, count):
@@ -110,9 +137,21 @@ def _in_and_out(pathways, file, count):
     pathways("import_posts", file, "--project", "p")
     figures = {"import_posts_per_s": round(count / pathways.seconds), "import_mb": pathways.peak_mb}
     team = pathways.inside(make_team)
-    written = pathways("export_dataset", "--project", "p", "--format", "jsonl", "--all", "--output", pathways.folder / "out")
+    written = pathways(
+        "export_dataset",
+        "--project",
+        "p",
+        "--format",
+        "jsonl",
+        "--all",
+        "--output",
+        pathways.folder / "out",
+    )
     assert written["posts"] == count
-    figures |= {"export_posts_per_s": round(count / pathways.seconds), "export_mb": pathways.peak_mb}
+    figures |= {
+        "export_posts_per_s": round(count / pathways.seconds),
+        "export_mb": pathways.peak_mb,
+    }
     return figures | {"screening_posts_per_s": team["screening_posts_per_s"]}, team
 
 
@@ -122,7 +161,9 @@ def side_by_side(data):
         file, peer = pathways.folder / "posts.jsonl", None
         if python := os.environ.get("LABEL_STUDIO_PYTHON"):
             script = data.parent / "peers" / "time_label_studio.py"
-            peer = json.loads(subprocess.check_output([python, script, str(POSTS), "--write", file]))
+            peer = json.loads(
+                subprocess.check_output([python, script, str(POSTS), "--write", file])
+            )
         else:
             write_lines(_posts(data, POSTS), file)
         figures, team = _in_and_out(pathways, file, POSTS)
@@ -145,10 +186,19 @@ def double_rated(data):
         spans = sentence_spans(post["text"])
         truth = [[chance.choice(keys)] for _ in spans]
         answers = [
-            {"rater": str(rater), "status": "labelled", "labels": [own if chance.random() < 0.95 else [chance.choice(keys)] for own in truth]}
+            {
+                "rater": str(rater),
+                "status": "labelled",
+                "labels": [
+                    own if chance.random() < 0.95 else [chance.choice(keys)] for own in truth
+                ],
+            }
             for rater in chance.sample(range(10), 2)
         ]
-        return post | {"units": [{"start": start, "end": end} for start, end in spans], "raters": answers}
+        return post | {
+            "units": [{"start": start, "end": end} for start, end in spans],
+            "raters": answers,
+        }
 
     with scratch_home() as pathways:
         write_lines(map(rated, _posts(data, POSTS)), file := pathways.folder / "posts.jsonl")

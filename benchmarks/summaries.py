@@ -31,10 +31,21 @@ def claims(data):
 def pairs(data, part="report"):
     """The checker's settings were chosen on the tuning file only."""
     cases = table(Path(__file__).parent / "data" / f"faithfulness_{part}.tsv")
-    rows, _ = _checked([case | {"summary": case[kind], "kind": kind} for case in cases for kind in ("distorted", "faithful")])
+    rows, _ = _checked(
+        [
+            case | {"summary": case[kind], "kind": kind}
+            for case in cases
+            for kind in ("distorted", "faithful")
+        ]
+    )
     return {"pairs": len(rows)} | {
         f"{kind}_flagged{language and '_'}{language}": round(
-            statistics.fmean(bool(row["flags"]) for row in rows if row["kind"] == kind and language in ("", row["language"])), 3
+            statistics.fmean(
+                bool(row["flags"])
+                for row in rows
+                if row["kind"] == kind and language in ("", row["language"])
+            ),
+            3,
         )
         for kind in ("distorted", "faithful")
         for language in ("", "zh", "en", "es")
@@ -43,13 +54,28 @@ def pairs(data, part="report"):
 
 def summariser(data):
     with scratch_home() as pathways:
-        pathways("import_posts", data / "summaries_en" / "train.jsonl", "--project", "s", "--split", "train")
+        pathways(
+            "import_posts",
+            data / "summaries_en" / "train.jsonl",
+            "--project",
+            "s",
+            "--split",
+            "train",
+        )
         seconds = pathways("train", "--project", "s", "--recipe", "summary", "--promote")["seconds"]
         figures = {}
         for name, flags in (("tuned", ["--project", "s"]), ("extractive", [])):
-            pathways("summarize", data / "summaries_en" / "test.jsonl", "--output", pathways.folder / "out", *flags)
+            pathways(
+                "summarize",
+                data / "summaries_en" / "test.jsonl",
+                "--output",
+                pathways.folder / "out",
+                *flags,
+            )
             rows = json_lines(pathways.folder / "out")
-            overlap = overlap_figures([row["summary"] for row in rows], [row["title"] for row in rows])
+            overlap = overlap_figures(
+                [row["summary"] for row in rows], [row["title"] for row in rows]
+            )
             figures[name] = {measure: round(value, 4) for measure, value in overlap.items()}
     return figures | {"training_seconds": seconds}
 
@@ -61,11 +87,21 @@ def slow_endpoint(data):
 
     with scratch_home() as pathways, ChatServer() as server:
         server.reply = after_a_second
-        write_lines(({"content": f"Day {n} was hard. I stayed in."} for n in range(200)), file := pathways.folder / "in.jsonl")
+        write_lines(
+            ({"content": f"Day {n} was hard. I stayed in."} for n in range(200)),
+            file := pathways.folder / "in.jsonl",
+        )
         pathways("import_posts", file, "--project", "s")
-        pathways("allow_llm", "--project", "s", "--url", server.url, "--model", "slow", "--summaries")
+        pathways(
+            "allow_llm", "--project", "s", "--url", server.url, "--model", "slow", "--summaries"
+        )
         pathways("summarize", file, "--project", "s", "--output", pathways.folder / "out")
         return {"calls": len(server.requests), "seconds": round(pathways.seconds, 1)}
 
 
-ROWS = {"faithfulness-claims": claims, "faithfulness-pairs": pairs, "summariser": summariser, "slow-endpoint": slow_endpoint}
+ROWS = {
+    "faithfulness-claims": claims,
+    "faithfulness-pairs": pairs,
+    "summariser": summariser,
+    "slow-endpoint": slow_endpoint,
+}

@@ -30,7 +30,13 @@ def sound_reply(request):
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.server.requests.append(request | {"headers": dict(self.headers), "path": self.path})
+        self.server.requests.append(
+            request
+            | {
+                "headers": {name.title(): value for name, value in self.headers.items()},
+                "path": self.path,
+            }
+        )
         status, body, headers = self.server.reply(request)
         content = json.dumps(body).encode()
         self.send_response(status)

@@ -18,7 +18,9 @@ def in_home(home):
 @contextmanager
 def serving(home, *words):
     """Yield the link that it prints and its origin. Ctrl-C must leave nothing running."""
-    server = subprocess.Popen([*MANAGE, *words, "--port", "0"], env=in_home(home), stdout=subprocess.PIPE, text=True)
+    server = subprocess.Popen(
+        [*MANAGE, *words, "--port", "0"], env=in_home(home), stdout=subprocess.PIPE, text=True
+    )
     try:
         link = next(line.strip() for line in server.stdout if "http://" in line)
         yield link, re.match(r"http://[^/]+", link)[0]

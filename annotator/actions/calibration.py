@@ -69,6 +69,7 @@ def conclude_qualifying(seat: Assignment) -> None:
     """Mark the round after its last item. Skipping is free, but half must be answered."""
     if seat.purpose != Purpose.QUALIFYING:
         return
+    assert seat.rater
     study = seat.study
     seats = study.assignments.filter(rater=seat.rater_id, purpose=seat.purpose, round=seat.round)
     if seats.filter(status__in=UNFINISHED).exists():
@@ -78,7 +79,7 @@ def conclude_qualifying(seat: Assignment) -> None:
         seats.filter(status=Status.SUBMITTED).count() >= seats.filter(status=Status.SKIPPED).count()
     )
     result = study.qualifications.create(
-        rater_id=seat.rater_id,
+        rater=seat.rater,
         attempt=seat.round,
         score=score,
         has_passed=is_complete and score >= study.pass_mark,

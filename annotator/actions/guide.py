@@ -15,7 +15,7 @@ from annotator.actions.settling import drop_gold
 from annotator.domain.errors import Conflict, Refusal
 from annotator.domain.notes import checked_text
 from annotator.domain.scheme_changes import scheme_changes
-from annotator.domain.schemes import parse_scheme
+from annotator.domain.schemes import SchemeTree, parse_scheme
 from annotator.models import Assignment, Item, Scheme, Split, Study, User
 from annotator.queries.schemes import affected_items, draft_of, versions
 
@@ -30,7 +30,7 @@ def _drafting(study: Study, actor: User) -> Iterator[Scheme]:
             project_id=study.project_id,
             name=current.name,
             version=current.version + 1,
-            document=current.document,
+            document=_with_fixed_shortcuts(current.tree),
         )
         yield draft
         tree = parse_scheme(draft.document)
@@ -38,6 +38,14 @@ def _drafting(study: Study, actor: User) -> Iterator[Scheme]:
         draft.document = tree.as_document()
         draft.save()
         record("guide.edited", draft, actor=actor, project_id=study.project_id)
+
+
+def _with_fixed_shortcuts(tree: SchemeTree) -> dict[str, Any]:
+    """Retiring one label must not move the keys that raters know by heart."""
+    document = tree.as_document()
+    for entry in document["labels"]:
+        entry["shortcut"] = tree.shortcuts.get(entry["key"], "")[-1:]
+    return document
 
 
 def _entry(draft: Scheme, key: str) -> dict[str, Any]:

@@ -96,7 +96,7 @@ def choose_helpers(study: Study, *, llm_strategy: str, summariser: str, actor: U
         allowed_endpoint(study)
     if (
         summariser == Study.Summariser.LOCAL
-        and not study.models.filter(purpose="summaries", is_in_use=True).exists()
+        and not study.trained_models.filter(purpose="summaries", is_in_use=True).exists()
     ):
         raise Refusal(gettext_noop("Train and promote a summary model first."))
     study.llm_strategy, study.summariser = llm_strategy, summariser

@@ -75,7 +75,12 @@ def claim_next(study: Study, *, actor: User) -> Assignment | None:
 
 
 def _lock_next_seat(study: Study, rater: User, *, takes_work: bool) -> int | None:
-    values: dict[str, Any] = {"study": study.pk, "rater": rater.pk, "now": timezone.now(), "takes_work": takes_work}
+    values: dict[str, Any] = {
+        "study": study.pk,
+        "rater": rater.pk,
+        "now": timezone.now(),
+        "takes_work": takes_work,
+    }
 
     def first(query: str) -> int | None:
         with connection.cursor() as cursor:

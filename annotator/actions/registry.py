@@ -78,7 +78,7 @@ def upload_model(study: Study, chunks: Iterable[bytes], *, actor: User) -> Job:
 @transaction.atomic
 def register_model(model: TrainedModel, folder: Path) -> None:
     study = Study.objects.select_for_update(no_key=True).get(pk=model.study_id)
-    model.number = study.models.aggregate(last=Max("number", default=0))["last"] + 1
+    model.number = study.trained_models.aggregate(last=Max("number", default=0))["last"] + 1
     model.save()
     shutil.move(folder, model.folder)
     record(
@@ -114,8 +114,8 @@ def roll_back(study: Study, purpose: str, *, actor: User) -> None:
     """Go back to the model that was in use before, or to what the study started with."""
     require(actor, study.project_id, Right.MANAGE)
     if current := model_in_use(study, purpose):
-        study.models.filter(pk=current.pk).update(promoted_at=None)
-        earlier = study.models.filter(purpose=purpose).exclude(promoted_at=None)
+        study.trained_models.filter(pk=current.pk).update(promoted_at=None)
+        earlier = study.trained_models.filter(purpose=purpose).exclude(promoted_at=None)
         _put_in_use(study, purpose, earlier.order_by("promoted_at").last())
         record("model.rolled_back", current, actor=actor, project_id=study.project_id)
 
@@ -127,7 +127,7 @@ def _put_in_use(study: Study, purpose: str, model: TrainedModel | None) -> None:
     else:
         row.update(llm_strategy="")
         request_suggestions(study)
-    study.models.filter(purpose=purpose).update(is_in_use=False)
+    study.trained_models.filter(purpose=purpose).update(is_in_use=False)
     if model:
         model.is_in_use, model.promoted_at = True, timezone.now()
         model.save(update_fields=["is_in_use", "promoted_at"])

@@ -82,7 +82,7 @@ def adjudicate(
     item.save()
     withdraw_seats(item)
     for answer, theirs in answers.items():
-        seat = Assignment.objects.filter(pk=answer.assignment_id)
+        seat = Assignment.objects.filter(annotations=answer)
         seat.update(is_overruled=bool(disagreements(theirs, choices)))
     _audit("item.adjudicated", adjudication, item, actor)
     return adjudication

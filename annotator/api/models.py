@@ -39,7 +39,7 @@ class Models(Endpoint):
     @operation(Right.MANAGE, gives=ModelSerializer, pages=True)
     def get(self, user: User, study: Study) -> Any:
         """Trained models with their figures."""
-        return study.models.all()
+        return study.trained_models.all()
 
     @operation(Right.MANAGE, takes=TrainingSerializer, gives=JobSerializer, status=202)
     def post(self, user: User, study: Study, **choice: Any) -> Job:
@@ -51,7 +51,7 @@ class Promotion(Endpoint):
     @operation(Right.MANAGE, takes=PromotionSerializer, gives=ModelSerializer)
     def post(self, user: User, study: Study, model_id: UUID, even_if_worse: bool) -> TrainedModel:
         """Put a model in use."""
-        model = get_object_or_404(study.models, pk=model_id)
+        model = get_object_or_404(study.trained_models, pk=model_id)
         promote_model(model, even_if_worse=even_if_worse, actor=user)
         return model
 

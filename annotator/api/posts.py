@@ -59,7 +59,7 @@ class PostSerializer(serializers.Serializer):
 
 class FilterSerializer(serializers.Serializer):
     state = serializers.ChoiceField(Item.State.values[1:], required=False)
-    label = serializers.CharField(required=False, help_text="A final label's key.")
+    label = serializers.CharField(required=False, help_text="A final label's key.")  # type: ignore[assignment]
     split = serializers.ChoiceField(Split.values, required=False)
     rater = serializers.IntegerField(required=False, min_value=1, max_value=2**62)
     since = serializers.DateField(required=False)

@@ -9,7 +9,7 @@ from annotator.config.home import enter_demo_home
 from annotator.config.private_database import private_database
 from annotator.domain.errors import Refusal
 
-NEVER_USE_DATABASE = {"help", "version", "--version", "benchmark", "check", "makemessages"}
+NEVER_USE_DATABASE = {"help", "version", "--version", "benchmark", "check", "update_translations"}
 USE_DATABASE_WITH_PROJECT = {"predict", "summarize", "check_summary"}
 
 

@@ -72,7 +72,6 @@ def _wording(tree: SchemeTree, label: Label) -> dict[tuple[str, str], str]:
         for field in TRANSLATED_FIELDS
         for language, text in getattr(label, field).items()
     } | {
-        # The keys as typed: retiring one label can renumber the next, and raters must hear of it.
         ("shortcut", ""): tree.shortcuts.get(label.key, ""),
         ("aliases", ""): ", ".join(label.aliases),
     }

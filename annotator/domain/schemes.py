@@ -23,9 +23,11 @@ MAX_FILE_BYTES = 2_000_000
 KEY_PATTERN = re.compile(r"[\w-]{1,60}(\.[\w-]{1,60}){0,2}")
 
 
-def in_language(texts: Mapping[str, Any], language: str) -> Any:
+def in_language(texts: Mapping[str, Any], language: str | None) -> Any:
     """Pick a translation, falling back to English and then to whatever was written."""
-    return texts.get(language[:2]) or texts.get("en") or next(filter(None, texts.values()), "")
+    return (
+        texts.get((language or "")[:2]) or texts.get("en") or next(filter(None, texts.values()), "")
+    )
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,7 @@ class SchemeTree:
         """Return the labels directly under `parent`, or the roots."""
         return [label for label in self.labels if label.parent == parent]
 
-    def name_of(self, key: str, language: str) -> str:
+    def name_of(self, key: str, language: str | None) -> str:
         return in_language(self.by_key[key].name, language) if key in self.by_key else key
 
     def key_for(self, spelling: str) -> str | None:

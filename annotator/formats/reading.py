@@ -119,8 +119,8 @@ def _read_row(row: Row | Refusal, reader: Reader, place: Place) -> Record | Reje
     except Refusal as cause:
         return Rejection(place, cause, str(row))
     except (LookupError, TypeError, ValueError, AttributeError):
-        cause = Refusal(gettext_noop("A field is missing, or holds the wrong kind of value."))
-        return Rejection(place, cause, str(row))
+        misfit = Refusal(gettext_noop("A field is missing, or holds the wrong kind of value."))
+        return Rejection(place, misfit, str(row))
     return record
 
 

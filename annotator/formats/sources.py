@@ -54,7 +54,7 @@ def sources_in(path: Path, name: str) -> Iterator[Source]:
     if size > MAX_FILE_BYTES:
         raise Refusal(gettext_noop("A file can be at most 4 GB. Send it in parts."))
     most = min(MAX_UNPACKED_BYTES, max(size * MAX_PACKING_RATIO, 200 * 2**20))
-    yield from _unpacked(Source(name, partial(path.open, "rb")), most, layers_left=2)
+    yield from _unpacked(Source(name, lambda: path.open("rb")), most, layers_left=2)
 
 
 def _is_data(name: str) -> bool:

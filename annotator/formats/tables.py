@@ -93,7 +93,9 @@ def sheets(source: Source, reading: Reading) -> Iterator[Lines]:
     from python_calamine import CalamineWorkbook
 
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(source.head(-1)))
-    loaded = (workbook.get_sheet_by_name(name, load_merged_cells=False) for name in workbook.sheet_names)
+    loaded = (
+        workbook.get_sheet_by_name(name, load_merged_cells=False) for name in workbook.sheet_names
+    )
     filled = [sheet for sheet in loaded if sheet.height]
     known = [
         sheet

@@ -202,7 +202,7 @@ class Migration(migrations.Migration):
                         max_length=10,
                     ),
                 ),
-                ("spans", models.JSONField(null=True)),
+                ("spans", models.JSONField(db_default=[], default=list)),
                 ("priority", models.IntegerField(db_default=0, default=0)),
                 ("round", models.PositiveSmallIntegerField(db_default=1, default=1)),
                 (
@@ -1233,7 +1233,7 @@ class Migration(migrations.Migration):
             name="study",
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.CASCADE,
-                related_name="models",
+                related_name="trained_models",
                 to="annotator.study",
             ),
         ),

@@ -137,7 +137,7 @@ class Annotation(models.Model):
 
     def choices_on(self, item: Item) -> set[Choice]:
         """Return the choices on the item's present sentences, which may have been split since."""
-        return carry_over(self.choices, self.spans, item.spans or [])
+        return carry_over(self.choices, self.spans, item.spans)
 
 
 class Mark(models.Model):
@@ -167,7 +167,7 @@ class Prediction(models.Model):
 
     def choices_on(self, item: Item) -> set[Choice]:
         suggested = {Choice(*pair) for pair in self.suggestions}
-        return carry_over(suggested, self.spans, item.spans or [])
+        return carry_over(suggested, self.spans, item.spans)
 
 
 class Question(models.Model):

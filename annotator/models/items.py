@@ -30,7 +30,7 @@ class Item(models.Model):
     )
     # The sentences, as [start, end] in code points; one span where the whole post is labelled.
     # Screening fills them in unless the import did.
-    spans = models.JSONField(null=True)
+    spans = models.JSONField(default=list, db_default=[])
     priority = models.IntegerField(default=0, db_default=0)
     # Queuing an item again starts a new round, in which earlier answers no longer count.
     round = models.PositiveSmallIntegerField(default=1, db_default=1)
@@ -57,4 +57,4 @@ class Item(models.Model):
 
     @property
     def sentences(self) -> list[str]:
-        return [self.post.text[start:end] for start, end in self.spans or []]
+        return [self.post.text[start:end] for start, end in self.spans]

@@ -26,7 +26,7 @@ class TrainedModel(models.Model):
         SERVING = "serving"  # A chat model, used through an endpoint that serves its folder.
 
     id = models.UUIDField(primary_key=True, default=uuid4)
-    study = models.ForeignKey(Study, models.CASCADE, related_name="models")
+    study = models.ForeignKey(Study, models.CASCADE, related_name="trained_models")
     number = models.PositiveIntegerField()
     purpose = models.CharField(max_length=10, choices=Purpose)
     recipe = models.CharField(max_length=10, choices=Recipe)

@@ -85,4 +85,4 @@ class Study(models.Model):
 
     @property
     def title(self) -> str:
-        return in_language(self.tree.title, get_language() or "en")
+        return in_language(self.tree.title, get_language())

@@ -78,7 +78,8 @@ def _overall(ratings: Ratings, among: Sequence[bool]) -> Any:
 
 def _by_label(study: Study, ratings: Ratings, answers: list[FirstAnswer]) -> dict[str, Any]:
     """A label counts only among the answers whose raters had it to choose."""
-    history, figures = key_history(study), {}
+    history = key_history(study)
+    figures: dict[str, Any] = {}
     keys_by_ignorance = defaultdict(list)
     for key in study.tree.keys:
         keys_by_ignorance[frozenset(pk for pk in history if key in history[pk].unknown)].append(key)
@@ -100,7 +101,7 @@ def _trend(study: Study, ratings: Ratings, answers: list[FirstAnswer]) -> dict[s
         "weeks": lambda answer: str(answer.day - timedelta(days=answer.day.weekday())),
         "versions": lambda answer: numbers[answer.scheme],
     }.items():
-        of_item = {item: period_of(answer) for item, answer in last.items()}
+        of_item: dict[int, Any] = {item: period_of(answer) for item, answer in last.items()}
         periods = [of_item[answer.item] for answer in answers]
         trend[name] = [
             {"period": period, "figures": _overall(ratings, [each == period for each in periods])}
@@ -111,7 +112,7 @@ def _trend(study: Study, ratings: Ratings, answers: list[FirstAnswer]) -> dict[s
 
 def _anchoring(ratings: Ratings, answers: list[FirstAnswer]) -> dict[str, Any]:
     shown: dict[int, list[Tally]] = defaultdict(list)
-    held_back = []
+    held_back: list[Tally] = []
     for answer in answers:
         if answer.suggested is not None:
             one = tally(

@@ -106,7 +106,7 @@ class Asker:
                 ),
                 host=self.endpoint.host,
             )
-        values = {
+        values: dict[str, Any] = {
             "project": self.endpoint.pk,
             "url": self.endpoint.base_url,
             "tokens": _worst_case(request),

@@ -85,7 +85,7 @@ def compare_strategies(
             )
             done += len(rows)
             failures.update(answer for answer in answers if isinstance(answer, str))
-            predicted = [
+            predicted: list[list[str]] = [
                 [] if isinstance(answer, str) else answer[at].keys
                 for row, answer in zip(rows, answers, strict=True)
                 for at in range(len(row["units"]))
@@ -115,7 +115,7 @@ def compare_strategies(
 
 
 def _supervised(study: Study, task: Task, examples: list[Example]) -> list[dict[str, Any]]:
-    models = study.models.filter(purpose=TrainedModel.Purpose.LABELS).order_by(
+    models = study.trained_models.filter(purpose=TrainedModel.Purpose.LABELS).order_by(
         "-is_in_use", "-number"
     )
     results = []

@@ -78,7 +78,8 @@ def screen_study(
 def _screen_batch(study: Study, size: int) -> tuple[int, bool]:
     posts: dict[str, list[Any]] = {"ids": [], "texts": [], "languages": []}
     items: dict[str, list[Any]] = {"ids": [], "spans": []}
-    untouched, rated = [], []
+    untouched: list[int] = []
+    rated: list[int] = []
     by_sentence = study.tree.level == "sentence"
     with connection.cursor() as cursor:
         cursor.execute(_NEXT_BATCH, [study.pk, size])
@@ -88,7 +89,7 @@ def _screen_batch(study: Study, size: int) -> tuple[int, bool]:
                 posts["ids"].append(post_id)
                 posts["texts"].append(text)
                 posts["languages"].append(language or language_of(text))
-            if spans is None:
+            if spans == "[]":
                 found = sentence_spans(text) if by_sentence else [(0, len(text))]
                 spans = orjson.dumps(found).decode()
             items["ids"].append(item_id)

@@ -4,7 +4,7 @@ from annotator.models import Study, TrainedModel
 
 
 def model_in_use(study: Study, purpose: str = TrainedModel.Purpose.LABELS) -> TrainedModel | None:
-    return study.models.filter(purpose=purpose, is_in_use=True).defer("test").first()
+    return study.trained_models.filter(purpose=purpose, is_in_use=True).defer("test").first()
 
 
 def headline(model: TrainedModel) -> float | None:

@@ -104,7 +104,7 @@ def _status(state: str, dispute: str, seats: list) -> str:
 
 def frozen_rows(dataset: Dataset) -> Iterator[Row]:
     with zstandard.open(dataset.path) as packed:
-        yield from map(orjson.loads, io.BufferedReader(packed, 2**20))  # type: ignore[type-var]
+        yield from map(orjson.loads, io.BufferedReader(packed, 2**20))
 
 
 def dataset_difference(old: Dataset, new: Dataset) -> dict[str, int]:

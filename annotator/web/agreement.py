@@ -147,6 +147,6 @@ def methods_report(request: Request, study: Study) -> HttpResponse:
         "kinds": kinds,
         "adjudicated": kinds.get("adjudication", 0) / rated if rated else None,
         "versions": versions(study).exclude(published_at=None).defer("document"),
-        "models": study.models.exclude(test=None).order_by("-is_in_use", "-number")[:5],
+        "models": study.trained_models.exclude(test=None).order_by("-is_in_use", "-number")[:5],
     }
     return render(request, "agreement/report.html", _counted(study) | context)

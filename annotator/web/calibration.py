@@ -1,5 +1,7 @@
 """Practice and qualifying for raters; standings and rounds for seniors."""
 
+from typing import Any
+
 from django import forms
 from django.db.models import Count
 from django.http import HttpResponse
@@ -68,7 +70,7 @@ def calibration_round(request: Request, study: Study, number: int) -> HttpRespon
     if request.method == "POST":
         close_round(found, actor=request.user)
         return redirect("round", study.pk, number)
-    posts = []
+    posts: list[dict[str, Any]] = []
     for item in (
         visible_items(request.user, study).filter(pk__in=found.items.all()).select_related("post")
     ):

@@ -17,6 +17,7 @@ from annotator.actions.datasets import (
 from annotator.formats.writing import FORMATS
 from annotator.models import ExportFile, Study
 from annotator.queries.progress import state_counts
+from annotator.web.forms import offer
 from annotator.web.guards import Request, attempt, page_of, posted, said, study_view
 
 
@@ -54,10 +55,14 @@ class CompareForm(forms.Form):
 @study_view(Right.MANAGE, "GET", "POST")
 def datasets(request: Request, study: Study) -> HttpResponse:
     states, form = state_counts(study), FreezeForm(posted(request))
-    form.fields["is_final_only"].choices = [  # type: ignore[attr-defined]
-        ("final", _("Final posts: %(count)s") % {"count": states["final"]}),
-        ("all", _("All posts, finished or not: %(count)s") % {"count": sum(states.values())}),
-    ]
+    offer(
+        form,
+        "is_final_only",
+        [
+            ("final", _("Final posts: %(count)s") % {"count": states["final"]}),
+            ("all", _("All posts, finished or not: %(count)s") % {"count": sum(states.values())}),
+        ],
+    )
 
     def export(**choices: Any) -> HttpResponse:
         return redirect("job", study.pk, request_export(study, **choices, actor=request.user).pk)
@@ -74,9 +79,8 @@ def datasets(request: Request, study: Study) -> HttpResponse:
 def dataset(request: Request, study: Study, dataset_id: UUID) -> HttpResponse:
     frozen = get_object_or_404(visible_datasets(study), pk=dataset_id)
     form, compare = FormatForm(posted(request, "export")), CompareForm(posted(request, "compare"))
-    compare.fields["old"].queryset = others = (
-        visible_datasets(study).exclude(pk=frozen.pk).order_by("-created_at")
-    )  # type: ignore[attr-defined]
+    others = visible_datasets(study).exclude(pk=frozen.pk).order_by("-created_at")
+    offer(compare, "old", others)
 
     def export(**choices: Any) -> HttpResponse:
         return redirect(

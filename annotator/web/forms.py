@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.db.models import QuerySet
 from django.forms.renderers import TemplatesSetting
 from django.utils.translation import get_language
 
@@ -32,3 +33,8 @@ def text_area(rows: int) -> forms.Textarea:
 
 def label_choices(tree: SchemeTree) -> list[tuple[str, str]]:
     return [(key, "– " * key.count(".") + tree.name_of(key, get_language())) for key in tree.keys]
+
+
+def offer(form: forms.BaseForm, name: str, options: Any) -> None:
+    """Give a choice field the options that depend on the study: pairs, or a queryset."""
+    setattr(form.fields[name], "queryset" if isinstance(options, QuerySet) else "choices", options)

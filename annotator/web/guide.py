@@ -14,7 +14,7 @@ from annotator.domain.scheme_changes import TRANSLATED_FIELDS, word_difference
 from annotator.domain.schemes import Label, SchemeTree
 from annotator.models import Scheme, Study
 from annotator.queries.schemes import affected_items, changes_in, draft_of, versions
-from annotator.web.forms import label_choices, text_area
+from annotator.web.forms import label_choices, offer, text_area
 from annotator.web.guards import Request, attempt, page_of, posted, study_view
 from annotator.web.wording import WORDS
 
@@ -119,8 +119,10 @@ class LabelForm(forms.Form):
     )
 
     def __init__(self, data: Any, tree: SchemeTree, label: Label | None) -> None:
-        super().__init__(data, initial={"shortcut": label.shortcut} if label else {})
-        self.fields["parent"].choices = [("", _("None")), *label_choices(tree)]  # type: ignore[attr-defined]
+        super().__init__(
+            data, initial={"shortcut": tree.shortcuts.get(label.key, "")[-1:]} if label else {}
+        )
+        offer(self, "parent", [("", _("None")), *label_choices(tree)])
         if label:
             del self.fields["parent"], self.fields["key"]
         for code, language in LANGUAGES.items():
@@ -171,9 +173,7 @@ def guide_label(request: Request, study: Study, key: str = "") -> HttpResponse:
         LabelForm(posted(request, "save"), tree, tree.by_key.get(key)),
         RetireForm(posted(request, "retire")),
     )
-    retire.fields["successors"].choices = [
-        choice for choice in label_choices(tree) if choice[0] != key
-    ]  # type: ignore[attr-defined]
+    offer(retire, "successors", [choice for choice in label_choices(tree) if choice[0] != key])
 
     def save(**data: Any) -> HttpResponse:
         if key:

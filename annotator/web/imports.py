@@ -49,9 +49,9 @@ class ReadingForm(forms.Form):
     def __init__(self, data: Any, batch: Import) -> None:
         options, findings = batch.options, batch.findings
         super().__init__(data, initial=options | {"columns": ", ".join(options.get("columns", []))})
-        self.columns = findings.get("columns", [])
-        choices = [AUTOMATIC, (UNUSED, _("None")), *((column, column) for column in self.columns)]
-        for role, title in WORDS["role"].items() if self.columns else ():
+        found = findings.get("columns", [])
+        choices = [AUTOMATIC, (UNUSED, _("None")), *((column, column) for column in found)]
+        for role, title in WORDS["role"].items() if found else ():
             chosen = (options.get("roles", {}) | findings["roles"]).get(role)
             self.fields[f"role_{role}"] = forms.ChoiceField(
                 label=title,

@@ -28,7 +28,7 @@ class EndpointForm(forms.Form):
     )
     model = forms.CharField(label=_("Model name"), max_length=200)
     key = forms.CharField(
-        label=_("Key"),
+        label=_("API key"),
         required=False,
         widget=forms.PasswordInput({"autocomplete": "off"}),
         help_text=_(

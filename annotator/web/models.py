@@ -19,6 +19,7 @@ from annotator.models import Job, Study, TrainedModel
 from annotator.pipelines.classifying import starter_for
 from annotator.queries.jobs import latest_job
 from annotator.queries.registry import comparison_with_current, headline, seems_worse
+from annotator.web.forms import offer
 from annotator.web.guards import Request, attempt, posted, study_view
 
 
@@ -48,7 +49,7 @@ class AdoptForm(forms.Form):
 
 @study_view(Right.MANAGE, "GET", "POST")
 def models(request: Request, study: Study) -> HttpResponse:
-    actor, trained = request.user, study.models.order_by("-number")
+    actor, trained = request.user, study.trained_models.order_by("-number")
     if posted(request, "roll_back"):
         registry.roll_back(study, request.POST["roll_back"], actor=actor)
         return redirect("models", study.pk)
@@ -56,8 +57,8 @@ def models(request: Request, study: Study) -> HttpResponse:
     compare = CompareForm(posted(request, "compare"))
     adopt = AdoptForm(posted(request, "adopt"), request.FILES or None)
     classifiers = trained.filter(purpose=TrainedModel.Purpose.LABELS)
-    for field in compare.fields.values():
-        field.queryset = classifiers  # type: ignore[attr-defined]
+    for name in compare.fields:
+        offer(compare, name, classifiers)
     compare.initial = {"first": classifiers[1:2].first()}
 
     def follow(job: Job) -> HttpResponse:
@@ -89,7 +90,7 @@ def models(request: Request, study: Study) -> HttpResponse:
 
 @study_view(Right.MANAGE, "GET", "POST")
 def model(request: Request, study: Study, model_id: UUID) -> HttpResponse:
-    found = get_object_or_404(study.models, pk=model_id)
+    found = get_object_or_404(study.trained_models, pk=model_id)
     if request.method == "POST":
         registry.promote_model(
             found, even_if_worse="even_if_worse" in request.POST, actor=request.user
@@ -128,7 +129,7 @@ def model(request: Request, study: Study, model_id: UUID) -> HttpResponse:
 
 @study_view(Right.MANAGE)
 def model_download(request: Request, study: Study, model_id: UUID) -> FileResponse:
-    found = get_object_or_404(study.models, pk=model_id)
+    found = get_object_or_404(study.trained_models, pk=model_id)
     with tempfile.TemporaryDirectory(dir=found.folder.parent, prefix=".") as scratch:
         zip_folder(found.folder, path := Path(scratch, "model.zip"), is_packed=False)
         file = path.open("rb")  # Stays readable after its name is gone.

@@ -149,7 +149,7 @@ def post(request: Request, study: Study, item_id: int) -> HttpResponse:
             "number": number,
         }
 
-    final = keys_by_unit(item.final.choices_on(item), count) if item.final else [None] * count  # type: ignore[list-item]
+    final = keys_by_unit(item.final.choices_on(item), count) if item.final else [None] * count
     context = {
         "item": item,
         "rows": list(zip(item.sentences, final, strict=True)),

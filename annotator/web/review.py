@@ -19,7 +19,7 @@ from annotator.models import Item, Mark, Question, Study
 from annotator.queries import reviews
 from annotator.queries.answers import has_rated, item_version
 from annotator.queries.jobs import latest_job
-from annotator.web.forms import label_choices, text_area
+from annotator.web.forms import label_choices, offer, text_area
 from annotator.web.guards import Request, attempt, page_of, posted, study_view
 from annotator.web.middleware import back
 from annotator.web.payloads import as_json, body_of
@@ -40,7 +40,7 @@ class QueueFilter(forms.Form):
 
 def _filtered_disputes(request: Request, study: Study) -> tuple[QueueFilter, Any]:
     form = QueueFilter(request.GET)
-    form.fields["label"].choices = [("", _("Any")), *label_choices(study.tree)]  # type: ignore[attr-defined]
+    offer(form, "label", [("", _("Any")), *label_choices(study.tree)])
     wanted = form.cleaned_data if form.is_valid() else {}
     items = reviews.disputed_items(request.user, study)
     if wanted.get("dispute"):

@@ -15,6 +15,7 @@ from annotator.domain.choices import lineage, root_of
 from annotator.domain.errors import worded
 from annotator.domain.schemes import SchemeTree, in_language
 from annotator.queries.jobs import served_queues, time_left
+from annotator.queries.schemes import versions
 from annotator.web.wording import WORDS
 
 register = template.Library()
@@ -75,7 +76,12 @@ def _tree(context: Any) -> SchemeTree:
 def chip(context: Any, key: str, state: str = "") -> str:
     if not key:
         return format_html('<span class="chip none">{}</span>', gettext("No label"))
-    name = _tree(context).name_of(key, get_language())
+    tree = _tree(context)
+    name = tree.name_of(key, get_language())
+    if key not in tree.by_key:
+        earlier = (one.tree for one in versions(context["study"]).defer("document").reverse())
+        known = next((older for older in earlier if key in older.by_key), tree)
+        name = f"{known.name_of(key, get_language())} ({gettext('Retired')})"
     initial = format_html("<b>{}</b>", letter(key)) if letter(key) else ""
     return format_html('<span class="chip {} {}">{}{}</span>', colour(key), state, initial, name)
 

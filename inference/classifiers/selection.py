@@ -46,10 +46,7 @@ def queue_order(
 def _usefulness(scores: np.ndarray, label_counts: np.ndarray) -> np.ndarray:
     uncertainty = np.minimum(scores, 1 - scores).sum(axis=1)
     rare = scores @ (1 / np.sqrt(1 + label_counts))
-    return sum(
-        weight * part / max(part.max(), 1e-9)
-        for weight, part in ((1, uncertainty), (RARITY_WEIGHT, rare))
-    )
+    return uncertainty / max(uncertainty.max(), 1e-9) + RARITY_WEIGHT * rare / max(rare.max(), 1e-9)
 
 
 def _spread_out(value: np.ndarray, vectors: np.ndarray) -> list[int]:

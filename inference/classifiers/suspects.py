@@ -40,9 +40,9 @@ def suspect_labels(
     scores = np.zeros((len(examples), len(task.keys)))
     for fold in np.unique(folds).tolist():
         progress(Progress("training", fold, FOLDS))
-        rest = [examples[row] for row in np.flatnonzero(folds != fold)]
+        rest = [examples[row] for row in np.flatnonzero(folds != fold).tolist()]
         model = Classifier(task, [(1, fit_quick_heads(Run(task, rest, cache_folder=cache_folder)))])
-        held = [examples[row] for row in np.flatnonzero(folds == fold)]
+        held = [examples[row] for row in np.flatnonzero(folds == fold).tolist()]
         scores[folds == fold] = model.predict_proba(texts_of(held), cache_folder)
 
     present, known = task.truth(examples)

@@ -117,6 +117,6 @@ def hold_out(examples: Sequence[Example], share: float) -> tuple[list[Example], 
     """Return (training, validation), with about `share` of the groups in validation."""
     groups = group_numbers(examples)
     held = groups < round(share * len(set(groups)))
-    return [examples[row] for row in np.flatnonzero(~held)], [
-        examples[row] for row in np.flatnonzero(held)
+    return [examples[row] for row in np.flatnonzero(~held).tolist()], [
+        examples[row] for row in np.flatnonzero(held).tolist()
     ]

@@ -82,7 +82,13 @@ def _export(folder: Path) -> None:
     # Fetch first: with no network, the error should not wait for torch to load.
     source = pretrained_folder(sentence_encoder())
     # In a process of its own, so that whoever serves predictions never holds torch.
-    words = [sys.executable, "-m", "inference.encoders.export", source.resolve(), folder]
+    words = [
+        sys.executable,
+        "-m",
+        "inference.encoders.export",
+        str(source.resolve()),
+        str(folder.resolve()),
+    ]
     if subprocess.run(words, cwd=Path(__file__).parents[2], capture_output=True).returncode:
         raise EncoderUnavailable(sentence_encoder(), "its files are not those of a text encoder")
 

@@ -47,7 +47,7 @@ export class Choices {
     const others = offered.filter((suggested) => rootOf(suggested) !== rootOf(key));
     // Correcting a subtype leaves the other suggestions open. Choosing a different main label
     // of a tree overrules them, so that Space cannot bring a rejected one back.
-    const keepsOthers = others.length < offered.length || this.isFlat;
+    const keepsOthers = others.length < offered.length || this.has(unit, rootOf(key)) || this.isFlat;
     const kept = (this.labels[unit] ?? []).filter((chosen) => !(replaces && isUnder(chosen, parentOf(key))));
     this.set(unit, this.multiple ? [...kept, key] : [key]);
     if (this.multiple && keepsOthers && others.length) this.offered[unit] = others;

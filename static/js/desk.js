@@ -19,6 +19,7 @@ const labeller = new Labeller({
     submit,
     retry: submit,
   },
+  atIssue: (unit) => dispute.sides[unit].flat().filter((key) => !dispute.sides[unit].every((side) => side.includes(key))),
 });
 
 function decide(pick) {

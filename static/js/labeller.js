@@ -28,9 +28,9 @@ function chip(key, state = "") {
 }
 
 export class Labeller {
-  /** `actions` are what buttons and `keys` name. `onChange` follows each change of labels. */
-  constructor({ actions, keys, onChange = () => {}, onGuide = () => {}, onRender = () => {} }) {
-    Object.assign(this, { onChange, onGuide, onRender });
+  /** `actions` are what buttons and `keys` name. `atIssue` gives an unanswered sentence's candidates. */
+  constructor({ actions, keys, onChange = () => {}, onGuide = () => {}, onRender = () => {}, atIssue = () => [] }) {
+    Object.assign(this, { onChange, onGuide, onRender, atIssue });
     this.actions = {
       next: () => this.go(this.unit + 1),
       previous: () => this.go(this.unit - 1),
@@ -62,7 +62,7 @@ export class Labeller {
     this.armed = null;
     this.render();
     this.focus();
-    this.showGuide((this.choices.labels[this.unit] ?? this.choices.offered[this.unit] ?? [])[0]);
+    this.showGuide(...(this.choices.labels[this.unit] ?? this.choices.offered[this.unit] ?? this.atIssue(this.unit)));
   }
 
   focus() {
@@ -159,11 +159,11 @@ export class Labeller {
     if (action) this.actions[action.dataset.action]();
   }
 
-  showGuide(key) {
-    if (!buttons.has(key) || this.guided === `${this.unit} ${key}`) return;
-    this.guided = `${this.unit} ${key}`;
-    for (const entry of document.querySelectorAll("[data-guide]")) entry.hidden = entry.dataset.guide !== key;
-    this.onGuide(key);
+  showGuide(...keys) {
+    if (!buttons.has(keys[0]) || this.guided === `${this.unit} ${keys}`) return;
+    this.guided = `${this.unit} ${keys}`;
+    for (const entry of document.querySelectorAll("[data-guide]")) entry.hidden = !keys.slice(0, 2).includes(entry.dataset.guide);
+    this.onGuide(keys[0]);
   }
 
   render() {

@@ -106,7 +106,7 @@ def test_a_peers_labels_are_in_no_response(study, ada, jia, jon, sara):
         one["labels"]
         for one in jon.api().get(f"/api/v1/studies/{study.pk}/annotations").json()["results"]
     ] == [[["a"]]]
-    assert "Labelling" not in jon.reads("feedback", study, seat["id"])
+    assert "Labeling" not in jon.reads("feedback", study, seat["id"])
 
 
 def test_a_skip_fills_no_slot_and_repeated_skips_go_to_a_senior(study, ada, jia, jon, sara):

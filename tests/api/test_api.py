@@ -19,7 +19,9 @@ def caller(person, study):
 
     def call(path, body=None, **query):
         path = f"/api/v1/studies/{study.pk}/{path}"
-        response = client.get(path, query) if body is None else client.post(path, body, "application/json")
+        response = (
+            client.get(path, query) if body is None else client.post(path, body, "application/json")
+        )
         assert response.status_code < 300, response.text
         return b"".join(response) if response.streaming else response.content and response.json()
 
@@ -28,10 +30,16 @@ def caller(person, study):
 
 def test_the_loop_through_the_api(study, ada, jia, jon, sara):
     admin, first, second, senior = (caller(person, study) for person in (ada, jia, jon, sara))
-    assert admin("posts", {"posts": [{"text": "I failed. I am a fool.", "split": "train"}]})["posts"] == 1
+    assert (
+        admin("posts", {"posts": [{"text": "I failed. I am a fool.", "split": "train"}]})["posts"]
+        == 1
+    )
     work_off()
     for junior, belief in ((first, "b.labeling"), (second, "b.blaming")):
-        junior("annotations", {"assignment": junior("queue", {})["id"], "labels": [["a.life"], [belief]]})
+        junior(
+            "annotations",
+            {"assignment": junior("queue", {})["id"], "labels": [["a.life"], [belief]]},
+        )
     assert first("queue", {}) == b""
 
     [dispute] = senior("adjudications")["results"]
@@ -47,12 +55,17 @@ def test_the_loop_through_the_api(study, ada, jia, jon, sara):
     exported, trained = (admin(f"jobs/{job['id']}")["result"] for job in jobs)
     assert b'"summaries":[{"part"' in admin(f"files/{exported['file']}")
     assert admin(f"models/{trained['model']}/promotion", {})["is_in_use"]
-    assert admin("predict", {"texts": ["I am a fool."]})["results"][0][0]["labels"] == ["b.labeling"]
+    assert admin("predict", {"texts": ["I am a fool."]})["results"][0][0]["labels"] == [
+        "b.labeling"
+    ]
 
 
 def test_cursors_walk_every_post_of_an_upload_once(study, ada):
     client, content = ada.api(), "text\n" + "\n".join(f"Post {number}" for number in range(5))
-    client.post(f"/api/v1/studies/{study.pk}/imports", {"file": SimpleUploadedFile("a.csv", content.encode())})
+    client.post(
+        f"/api/v1/studies/{study.pk}/imports",
+        {"file": SimpleUploadedFile("a.csv", content.encode())},
+    )
     work_off()
     link, texts = f"/api/v1/studies/{study.pk}/posts?page_size=2", []
     while link:
@@ -62,7 +75,9 @@ def test_cursors_walk_every_post_of_an_upload_once(study, ada):
 
 
 def test_tokens_are_hashed_scoped_expiring_and_revocable(study, ada):
-    secret = ada.client.post("/account/", {"token": "", "token-name": "R", "token-scope": "read", "token-days": 1}).context["secret"]
+    secret = ada.client.post(
+        "/account/", {"token": "", "token-name": "R", "token-scope": "read", "token-days": 1}
+    ).context["secret"]
     assert secret not in str(list(Token.objects.values())) + ada.client.get("/account/").text
 
     def status(method):
@@ -89,8 +104,19 @@ def test_every_error_has_one_shape(study, ada, monkeypatch):
     ]
     monkeypatch.setitem(UserRateThrottle.THROTTLE_RATES, "user", "1/minute")
     responses.append(client.get(posts))
-    assert [response.status_code for response in responses] == [400, 413, 413, 400, 400, 404, 405, 429]
-    assert all(response.json()["error"].keys() == {"code", "message", "invalid"} for response in responses)
+    assert [response.status_code for response in responses] == [
+        400,
+        413,
+        413,
+        400,
+        400,
+        404,
+        405,
+        429,
+    ]
+    assert all(
+        response.json()["error"].keys() == {"code", "message", "invalid"} for response in responses
+    )
 
 
 @pytest.fixture
@@ -99,21 +125,50 @@ def token(live_server, transactional_db, ada):
 
 
 def test_the_worked_example_runs(live_server, token):
-    [program] = re.findall(r"```python\n(.*?)```", (Path(__file__).parents[2] / "docs/api.md").read_text(), re.DOTALL)
+    [program] = re.findall(
+        r"```python\n(.*?)```", (Path(__file__).parents[2] / "docs/api.md").read_text(), re.DOTALL
+    )
     environment = {"PATHWAYS_API": f"{live_server.url}/api/v1", "PATHWAYS_TOKEN": token}
-    with subprocess.Popen([sys.executable, "-c", program], env=environment, stdout=subprocess.PIPE, text=True) as example:
+    with subprocess.Popen(
+        [sys.executable, "-c", program], env=environment, stdout=subprocess.PIPE, text=True
+    ) as example:
         while example.poll() is None:
             work_off()
         assert example.returncode == 0 and "['a.study_work']" in example.stdout.read()
 
 
-def test_schemathesis_finds_no_server_error_or_schema_violation(live_server, token, study, ada, tmp_path):
-    item, _ = ada.adds_posts(study, {"text": "I am a fool.", "labels": ["b.labeling"]}, "I failed. I cried.")
+def test_schemathesis_finds_no_server_error_or_schema_violation(
+    live_server, token, study, ada, tmp_path
+):
+    item, _ = ada.adds_posts(
+        study, {"text": "I am a fool.", "labels": ["b.labeling"]}, "I failed. I cried."
+    )
     (tmp_path / "schemathesis.toml").write_text(
         f'[parameters]\nstudy_id = "{study.pk}"\n"path.post_id" = {item.pk}\n"path.job_id" = "{study.jobs.first().pk}"\n'
     )
     checks = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
-    words = ["run", f"{live_server.url}/api/v1/openapi.json", "-H", f"Authorization: Bearer {token}", "--checks", checks]
-    words += ["--seed", "0", "--max-examples", "12", "--phases", "fuzzing", "--suppress-health-check", "all"]
-    result = subprocess.run([Path(sys.executable).with_name("schemathesis"), *words], cwd=tmp_path, capture_output=True, text=True)
+    words = [
+        "run",
+        f"{live_server.url}/api/v1/openapi.json",
+        "-H",
+        f"Authorization: Bearer {token}",
+        "--checks",
+        checks,
+    ]
+    words += [
+        "--seed",
+        "0",
+        "--max-examples",
+        "12",
+        "--phases",
+        "fuzzing",
+        "--suppress-health-check",
+        "all",
+    ]
+    result = subprocess.run(
+        [Path(sys.executable).with_name("schemathesis"), *words],
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+    )
     assert result.returncode == 0, result.stdout[-5000:]

@@ -28,11 +28,18 @@ def new_page(browser):
     contexts, faults = [], []
 
     def open_page(origin, **options):
-        context = browser.new_context(base_url=origin, **{"viewport": {"width": 1440, "height": 900}} | options)
+        context = browser.new_context(
+            base_url=origin, **{"viewport": {"width": 1440, "height": 900}} | options
+        )
         contexts.append(context)
         context.on("weberror", lambda error: faults.append(error.error))
-        context.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
-        context.on("request", lambda request: request.url.startswith(origin) or faults.append(request.url))
+        context.on(
+            "console",
+            lambda line: "Content Security Policy" in line.text and faults.append(line.text),
+        )
+        context.on(
+            "request", lambda request: request.url.startswith(origin) or faults.append(request.url)
+        )
         return context.new_page()
 
     yield open_page
@@ -52,7 +59,9 @@ def opens(live_server, transactional_db, new_page):
     def sign_in(page, person, origin=live_server.url):
         person.client.force_login(person.user)
         session = person.client.cookies[settings.SESSION_COOKIE_NAME].value
-        page.context.add_cookies([{"name": settings.SESSION_COOKIE_NAME, "value": session, "url": origin}])
+        page.context.add_cookies(
+            [{"name": settings.SESSION_COOKIE_NAME, "value": session, "url": origin}]
+        )
 
     open_as.sign_in = sign_in
     return open_as

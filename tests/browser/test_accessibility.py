@@ -8,13 +8,27 @@ from tests.web.tour import furnish
 NOT_PAGES = """start draft submit skip ask similar gold example answer decide reopen set_aside spot_check
     rejected_rows download model_download seat"""
 JUNIORS_PAGES = ("workbench", "my_work", "feedback", "practice")
-RULES = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"], "resultTypes": ["violations"]}
+RULES = {
+    "runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"],
+    "resultTypes": ["violations"],
+}
 
 
 def test_axe_finds_nothing_serious_on_any_page_in_light_or_dark(opens, study, ada, jia, jon, sara):
     urls = furnish(study, ada, jia, jon, sara)
     urls = {name: path for name, path in urls.items() if name not in NOT_PAGES.split()}
-    urls |= {path.strip("/").replace("/", "-"): path for path in ("/account/", "/projects/", "/projects/new/", "/quick-pathway/", "/sign-in/", "/join/gone/", "/api/v1/")}
+    urls |= {
+        path.strip("/").replace("/", "-"): path
+        for path in (
+            "/account/",
+            "/projects/",
+            "/projects/new/",
+            "/quick-pathway/",
+            "/sign-in/",
+            "/join/gone/",
+            "/api/v1/",
+        )
+    }
     pages = {person: opens(person, "dashboard", study) for person in (ada, jia)}
     axe, found = Axe(), []
     for name, path in urls.items():
@@ -26,15 +40,28 @@ def test_axe_finds_nothing_serious_on_any_page_in_light_or_dark(opens, study, ad
             if folder := os.environ.get("SCREENSHOTS"):
                 page.screenshot(path=f"{folder}/{scheme}-{name}.png", full_page=True)
             violations = axe.run(page, options=rules).response["violations"]
-            found += [(name, scheme, one["id"], one["nodes"][0]["html"][:120]) for one in violations if one["impact"] in ("serious", "critical")]
+            found += [
+                (name, scheme, one["id"], one["nodes"][0]["html"][:120])
+                for one in violations
+                if one["impact"] in ("serious", "critical")
+            ]
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), name
     assert found == []
 
 
 def test_a_pathway_prints_on_one_page_marked_as_a_draft(opens, study, ada, jia, jon, sara):
-    item = ada.adds_post(study, " ".join(f"This is sentence number {n} of a post of ordinary length." for n in range(12)))
+    item = ada.adds_post(
+        study,
+        " ".join(f"This is sentence number {n} of a post of ordinary length." for n in range(12)),
+    )
     for junior in (jia, jon):
-        junior.submits(item, {unit: ("a.life", "b.labeling", "c.emotional", "d.effective")[unit % 4] for unit in range(12)})
+        junior.submits(
+            item,
+            {
+                unit: ("a.life", "b.labeling", "c.emotional", "d.effective")[unit % 4]
+                for unit in range(12)
+            },
+        )
     work_off()
     page = opens(sara, "pathway", study, item.pk)
     page.emulate_media(media="print")

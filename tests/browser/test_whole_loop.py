@@ -28,7 +28,9 @@ def joins(page, link, name):
 
 
 def goes(page, name):
-    page.get_by_role("navigation", name="Main menu").get_by_role("link", name=name, exact=True).click()
+    page.get_by_role("navigation", name="Main menu").get_by_role(
+        "link", name=name, exact=True
+    ).click()
 
 
 def waits_for_job(page, title, count=1):
@@ -55,7 +57,9 @@ def test_the_whole_loop(new_page, tmp_path):
         ada.get_by_label("Project name").fill("First study")
         ada.get_by_role("button", name="Create project").click()
         ada.get_by_role("link", name="Import posts").click()
-        ada.get_by_label("File").set_input_files({"name": "posts.csv", "mimeType": "text/csv", "buffer": POSTS.encode()})
+        ada.get_by_label("File").set_input_files(
+            {"name": "posts.csv", "mimeType": "text/csv", "buffer": POSTS.encode()}
+        )
         ada.get_by_role("button", name="Upload and preview").click()
         ada.get_by_role("button", name="Import posts").click()
         expect(ada.get_by_role("button", name="Undo this import")).to_be_visible()
@@ -91,7 +95,7 @@ def test_the_whole_loop(new_page, tmp_path):
         expect(sara.locator(".part")).to_have_count(4)
         expect(sara.locator(".part.root-b .statement")).to_have_text("I am a worthless loser.")
         sara.locator(".part.root-b .statement").hover()
-        expect(sara.locator(".lit")).to_contain_text("Labelling")
+        expect(sara.locator(".lit")).to_contain_text("Labeling")
 
         goes(ada, "Export")
         ada.get_by_label("Format").select_option("jsonl")
@@ -100,7 +104,11 @@ def test_the_whole_loop(new_page, tmp_path):
             ada.get_by_role("link", name="Download").click()
         rows = [json.loads(line) for line in download.value.path().read_text().splitlines()]
         assert len(rows) == 3
-        assert [unit["labels"] for unit in rows[0]["units"]] == [["a.study_work"], ["b.labeling"], []]
+        assert [unit["labels"] for unit in rows[0]["units"]] == [
+            ["a.study_work"],
+            ["b.labeling"],
+            [],
+        ]
 
         goes(ada, "Models")
         ada.get_by_role("button", name="Retrain").click()

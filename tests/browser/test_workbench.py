@@ -4,13 +4,26 @@ from playwright.sync_api import expect
 from annotator.models import Annotation, Assignment, Prediction
 from tests.cast import final_labels
 
-KEYS = ["a.life", "a.social", "b.blaming", "b.labeling", "c.emotional", "c.behavioral", "d.habitual", "d.effective"]
+KEYS = [
+    "a.life",
+    "a.social",
+    "b.blaming",
+    "b.labeling",
+    "c.emotional",
+    "c.behavioral",
+    "d.habitual",
+    "d.effective",
+]
 
 
 def suggested_post(ada, study, keys):
-    item = ada.adds_post(study, " ".join(f"😀 This is sentence {at} of {len(keys)}." for at in range(len(keys))))
+    item = ada.adds_post(
+        study, " ".join(f"😀 This is sentence {at} of {len(keys)}." for at in range(len(keys)))
+    )
     suggestions = [(unit, key) for unit, own in enumerate(keys) for key in own.split()]
-    Prediction.objects.create(item=item, source="starter", spans=item.spans, suggestions=suggestions)
+    Prediction.objects.create(
+        item=item, source="starter", spans=item.spans, suggestions=suggestions
+    )
     return item
 
 
@@ -53,7 +66,7 @@ def test_a_correction_is_not_undone_by_space_and_survives_a_reload(page):
     presses(page, "b", "9", "Space")
     expect(page.locator("#status")).to_have_text("Draft saved")
     page.reload()
-    expect(chosen(page)).to_have_text(["BLabelling"])
+    expect(chosen(page)).to_have_text(["BLabeling"])
 
 
 def test_undo_no_label_unsure_and_a_second_subtype(page):
@@ -97,7 +110,9 @@ def test_typing_in_a_field_or_an_input_method_changes_nothing(page):
     presses(page, "x", "x")
     for key in ("Enter", " ", "1", "b"):
         for composing in ({"isComposing": True}, {"keyCode": 229}):
-            page.locator("[aria-current=true]").dispatch_event("keydown", {"key": key, "bubbles": True} | composing)
+            page.locator("[aria-current=true]").dispatch_event(
+                "keydown", {"key": key, "bubbles": True} | composing
+            )
     expect(page.locator("#status")).to_have_text("Draft saved")
     expect(chosen(page)).to_have_text(["No label"] * 2)
     assert not Annotation.objects.exists()
@@ -114,7 +129,11 @@ def test_after_ten_posts_one_key_is_still_one_action(opens, study, ada, jia):
     assert Annotation.objects.count() == 10
 
 
-@pytest.mark.parametrize("failure", [lambda route: route.abort(), lambda route: route.fulfill(status=500, body="<h1>Oops</h1>")], ids=["offline", "500"])
+@pytest.mark.parametrize(
+    "failure",
+    [lambda route: route.abort(), lambda route: route.fulfill(status=500, body="<h1>Oops</h1>")],
+    ids=["offline", "500"],
+)
 def test_a_failed_save_says_so_keeps_the_choices_over_a_reload_and_retries(page, failure):
     page.route("**/label/*/*/", failure)
     presses(page, "c", "1", "j", "x", "Enter")

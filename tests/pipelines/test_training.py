@@ -67,33 +67,31 @@ def test_a_worse_model_asks_first_and_promotion_can_be_rolled_back(labelled, ada
     trains("--promote")
     ada.adds_posts(
         labelled,
-        *(
-            {**post, "id": "wrong", "labels": ["c"]}
-            for post in coded_posts(60, "train")
-        ),
+        *(post | {"split": "train", "labels": ["c"]} for post in coded_posts(30, "validations")),
     )
     trains()
-    good, bad = labelled.models.order_by("number")
+    good, bad = labelled.trained_models.order_by("number")
+    assert bad.record["against"]["difference"] < 0, bad.record
     assert "scores lower" in ada.posts("model", labelled, bad.pk).text
     ada.posts("models", labelled, compare="", first=good.pk, second=bad.pk)
     work_off()
     assert "Worse, beyond chance." in ada.reads("models", labelled)
 
     ada.posts("model", labelled, bad.pk, even_if_worse="on")
-    assert labelled.models.get(is_in_use=True) == bad
+    assert labelled.trained_models.get(is_in_use=True) == bad
     ada.posts("models", labelled, roll_back="labels")
-    assert labelled.models.get(is_in_use=True) == good
+    assert labelled.trained_models.get(is_in_use=True) == good
 
 
 def test_automatic_retraining_promotes_only_on_a_validation_gain(study, ada):
     configure_study(study, actor=None, retrain_after=30)
     ada.adds_posts(study, *coded_posts(4, "validation"))
     work_off()
-    assert not study.models.exists()
+    assert not study.trained_models.exists()
     for start in (0, 30):
         ada.adds_posts(study, *coded_posts(20, "train")[start : start + 30])
         work_off()
-    assert list(study.models.order_by("number").values_list("is_in_use", flat=True)) == [
+    assert list(study.trained_models.order_by("number").values_list("is_in_use", flat=True)) == [
         True,
         False,
     ]
@@ -102,7 +100,7 @@ def test_automatic_retraining_promotes_only_on_a_validation_gain(study, ada):
 def test_a_model_travels_as_a_folder_with_no_pickle(labelled, ada, tmp_path):
     trains("--promote")
     (tmp_path / "m.zip").write_bytes(
-        b"".join(ada.gets("model_download", labelled, labelled.models.get().pk))
+        b"".join(ada.gets("model_download", labelled, labelled.trained_models.get().pk))
     )
     assert zipfile.ZipFile(tmp_path / "m.zip").namelist() == [
         "classifier.json",
@@ -135,7 +133,7 @@ def test_each_neural_recipe_trains_exports_and_predicts(labelled, tmp_path, reci
     flags = ["--encoder", tiny_model(kind, tmp_path / kind)] if kind else []
     result = trains("--recipe", recipe, "--promote", *flags)
     assert recipe == "paper" or result["test"]["micro_f1"] > 0.9
-    curve = labelled.models.get().record["curve"]
+    curve = labelled.trained_models.get().record["curve"]
     assert len([step for step, _, validation_f1 in curve if validation_f1 is not None]) >= 3
 
     (tmp_path / "in.txt").write_text("zork " * 600)
@@ -180,7 +178,7 @@ def test_lora_saves_a_merged_chat_model_and_is_not_promoted(labelled, tmp_path):
         trains("--recipe", "lora", "--promote")
     base = tiny_model("llama", tmp_path / "llama")
     assert trains("--recipe", "lora", "--encoder", base)["test"]["texts"] == 12
-    tuned = (labelled.models.get().folder / "model.safetensors").read_bytes()
+    tuned = (labelled.trained_models.get().folder / "model.safetensors").read_bytes()
     assert tuned != (base / "model.safetensors").read_bytes()
 
 

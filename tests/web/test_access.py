@@ -40,15 +40,24 @@ def test_every_route_has_a_stated_rule_and_keeps_it(study, ada, jia, jon, sara):
 def test_the_api_keeps_the_same_rules(study, ada, jia, sara):
     outsider = Person("Omar", Role.ADMIN)
     outsider.opens_study(name="Another")
-    forbidden = {outsider: {"READ", "LABEL", "REVIEW", "MANAGE"}, jia: {"REVIEW", "MANAGE"}, sara: {"MANAGE"}}
+    forbidden = {
+        outsider: {"READ", "LABEL", "REVIEW", "MANAGE"},
+        jia: {"REVIEW", "MANAGE"},
+        sara: {"MANAGE"},
+    }
     clients = {person: person.api() for person in forbidden}
     for rest, view in IN_STUDY.items():
-        path = f"/api/v1/studies/{study.pk}" + re.sub("<uuid:.*?>", str(study.pk), re.sub("<int:.*?>", "1", rest))
+        path = f"/api/v1/studies/{study.pk}" + re.sub(
+            "<uuid:.*?>", str(study.pk), re.sub("<int:.*?>", "1", rest)
+        )
         for method in {"get", "post", "patch", "delete"} & set(vars(view)):
             assert getattr(Client(), method)(path).status_code == 401
             for person, rights in forbidden.items():
                 if getattr(view, method).right.name in rights:
-                    assert getattr(clients[person], method)(path).json()["error"]["code"] == "not_found", path
+                    assert (
+                        getattr(clients[person], method)(path).json()["error"]["code"]
+                        == "not_found"
+                    ), path
 
 
 def test_the_last_admin_cannot_step_down(study, ada):
@@ -60,7 +69,9 @@ def test_each_role_lands_on_its_next_piece_of_work(study, ada, jia, jon, sara):
     item = ada.adds_post(study, "I cannot sleep.")
     jia.submits(item, {0: "a"})
     jon.submits(item, {0: "c"})
-    landed = [person.client.get("/", follow=True).resolver_match.url_name for person in (jia, sara, ada)]
+    landed = [
+        person.client.get("/", follow=True).resolver_match.url_name for person in (jia, sara, ada)
+    ]
     assert landed == ["workbench", "review_queue", "dashboard"]
 
 
@@ -69,5 +80,10 @@ def test_a_juniors_search_finds_only_their_own_posts_and_hides_disputes(study, a
     jia.submits(item, {0: "a"})
     jon.submits(item, {0: "c"})
     page = jia.posts("posts", study, text="CANNOT")
-    assert [found for found, _ in page.context["rows"]] == [item] and "Waiting for a senior" not in page.text
-    assert [ada.posts("posts", study, **filters).context["found"] for filters in ({"text": "ánimo"}, {"text": "%"}, {"label": "c"}, {"rater": jon.user.pk})] == [1, 0, 0, 1]
+    assert [found for found, _ in page.context["rows"]] == [
+        item
+    ] and "Waiting for a senior" not in page.text
+    assert [
+        ada.posts("posts", study, **filters).context["found"]
+        for filters in ({"text": "ánimo"}, {"text": "%"}, {"label": "c"}, {"rater": jon.user.pk})
+    ] == [1, 0, 0, 1]

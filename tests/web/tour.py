@@ -9,8 +9,13 @@ MARKUP = "<img src=x onerror=alert(1)>{{ 7|add:7 }}"
 
 def furnish(study, ada, jia, jon, sara):
     """Return each study route's name with its URL."""
-    settled = [{"text": f"I am a fool {n}. {MARKUP}", "labels": ["b.labeling"], "split": split} for n, split in enumerate(["train", "test", "validation"])]
-    gold, *_ = ada.adds_posts(study, *settled, {"text": "I cried.", "labels": ["a.life"], "split": "test"})
+    settled = [
+        {"text": f"I am a fool {n}. {MARKUP}", "labels": ["b.labeling"], "split": split}
+        for n, split in enumerate(["train", "test", "validation"])
+    ]
+    gold, *_ = ada.adds_posts(
+        study, *settled, {"text": "I cried.", "labels": ["a.life"], "split": "test"}
+    )
     agreed, decided, disputed, _, _ = ada.adds_posts(
         study,
         "My parents threatened to kick me out. I am worthless. I cried all night.",
@@ -20,12 +25,16 @@ def furnish(study, ada, jia, jon, sara):
         "One for the round.",
     )
     for item in study.items.filter(state="open"):
-        Prediction.objects.create(item=item, source="starter", spans=item.spans, suggestions=[(0, "a.life")])
+        Prediction.objects.create(
+            item=item, source="starter", spans=item.spans, suggestions=[(0, "a.life")]
+        )
     for junior, belief in ((jia, "b.labeling"), (jon, "b.overgeneralization")):
         junior.submits(agreed, {0: "a.social", 1: "b.labeling", 2: "c.emotional"})
         junior.submits(decided, {0: "a.study_work", 1: belief, 2: "c.emotional"})
         junior.submits(disputed, {0: "a.study_work", 1: belief}, note=MARKUP)
-    sara.decides(decided, {0: "a.study_work", 1: "b.overgeneralization", 2: "c.emotional"}, reason=MARKUP)
+    sara.decides(
+        decided, {0: "a.study_work", 1: "b.overgeneralization", 2: "c.emotional"}, reason=MARKUP
+    )
     seat = jia.claims(study)["id"]
     jia.sends("ask", study, seat, kind="question", unit=0, text=MARKUP)
     sara.posts("gold", study, gold.pk, use="practice", explanation=MARKUP)
@@ -36,14 +45,32 @@ def furnish(study, ada, jia, jon, sara):
     study.refresh_from_db()
     work_off()
     revision = agreed.summaries.get(part="a").revision
-    sara.posts("pathway", study, agreed.pk, part="a", revision=revision, edit="", text="My parents kicked me out.")
+    sara.posts(
+        "pathway",
+        study,
+        agreed.pk,
+        part="a",
+        revision=revision,
+        edit="",
+        text="My parents kicked me out.",
+    )
     flag = {"kind": "modality", "start": 11, "end": 17, "evidence": [0, 11, 29]}
-    agreed.summaries.filter(part="a").update(statements=[{"text": "My parents kicked me out.", "cites": [0], "flags": [flag]}])
+    agreed.summaries.filter(part="a").update(
+        statements=[{"text": "My parents kicked me out.", "cites": [0], "flags": [flag]}]
+    )
     ada.posts("datasets", study, format="csv", is_final_only="final", name=MARKUP)
     batch = ada.uploads(study, json_lines([{"text": f"A new post. {MARKUP}"}, {"text": ""}]))
     for _ in range(2):
         command("train", "--project", study.project.name)
-    command("allow_llm", "--project", study.project.name, "--url", "http://127.0.0.1:9/v1", "--model", "tiny")
+    command(
+        "allow_llm",
+        "--project",
+        study.project.name,
+        "--url",
+        "http://127.0.0.1:9/v1",
+        "--model",
+        "tiny",
+    )
     dataset = study.datasets.get(name=MARKUP)
 
     values = {
@@ -66,7 +93,9 @@ def furnish(study, ada, jia, jon, sara):
         "feedback": [Assignment.objects.get(item=decided, rater=jia.user).pk],
     }
     urls = {
-        route.name: url(route.name, study, *special.get(route.name, map(values.get, route.pattern.converters)))
+        route.name: url(
+            route.name, study, *special.get(route.name, map(values.get, route.pattern.converters))
+        )
         for route in in_study
     }
     urls["confusion"] += "?first=b.labeling&second=b.overgeneralization"

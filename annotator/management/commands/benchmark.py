@@ -22,7 +22,7 @@ class Command(PathwaysCommand):
         checkout = settings.PACKAGE.parent
         if not (checkout / "benchmarks").is_dir():
             raise Refusal("The benchmarks come with the source. Run them from a checkout.")
-        known = {}
+        known: dict[str, Any] = {}
         for module in sorted((checkout / "benchmarks").glob("*.py")):
             known.update(getattr(import_module(f"benchmarks.{module.stem}"), "ROWS", {}))
         if options["list"]:

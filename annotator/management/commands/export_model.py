@@ -22,7 +22,9 @@ class Command(PathwaysCommand):
     def handle(self, *args: Any, model: int | None, output: Path, **given: Any) -> None:
         study = existing_study(given["project"], given["scheme"])
         found = (
-            (study.models.filter(number=model) if model else study.models).order_by("number").last()
+            (study.trained_models.filter(number=model) if model else study.trained_models)
+            .order_by("number")
+            .last()
         )
         if not found:
             raise Refusal("The project has no such model.")

@@ -22,7 +22,7 @@ class Command(PathwaysCommand):
         job = create_job(
             ADOPT._replace(function="training.transfer.adopt"), study, source=str(source.resolve())
         )
-        model = study.models.get(pk=self.run_here(job)["model"])
+        model = study.trained_models.get(pk=self.run_here(job)["model"])
         if promote:
             promote_model(model, even_if_worse=True, actor=None)
         self.stdout.write(f"Added as model {model.number}.")

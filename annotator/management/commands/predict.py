@@ -32,7 +32,7 @@ class Command(PathwaysCommand):
         records, again = tee(sound_records(file, reading))
         texts = (record.text for record in again)
         predictions = predicted_units(
-            texts, tree, study and model_in_use(study), is_whole=given["whole"]
+            texts, tree, model_in_use(study) if study else None, is_whole=given["whole"]
         )
         rows = (
             {"id": record.id or str(number), "units": units}

@@ -35,7 +35,7 @@ class Command(PathwaysCommand):
         if promote:
             check_promotable(purpose_of(recipe))
         job = create_job(TRAIN, study, recipe=recipe, encoder=encoder, seed=seed % 2**32)
-        model = study.models.get(pk=self.run_here(job)["model"])
+        model = study.trained_models.get(pk=self.run_here(job)["model"])
         if promote:
             if seems_worse(model):
                 self.stderr.write("Warning: this model scores lower than the one that it replaces.")

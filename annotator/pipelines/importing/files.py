@@ -85,7 +85,12 @@ def import_file(
         for done, entry in enumerate(entries):
             if not done % 500:
                 progress(done, 0)
-            if len(previews) < PREVIEWED_POSTS and is_dry_run and isinstance(entry, Record):
+            if (
+                len(previews) < PREVIEWED_POSTS
+                and is_dry_run
+                and isinstance(entry, Record)
+                and entry.text
+            ):
                 with suppress(Refusal):  # Staging rejects that row.
                     previews.append(_preview(entry, study.tree))
             yield entry

@@ -76,7 +76,7 @@ _ONE_SIDE_PER_TEXT = """
 """
 _ITEMS = """
     INSERT INTO annotator_item (study_id, post_id, spans)
-    SELECT study.id, post.id, CASE WHEN study.id = %(study)s THEN given.spans::jsonb END
+    SELECT study.id, post.id, coalesce(CASE WHEN study.id = %(study)s THEN given.spans END, '[]')::jsonb
     FROM annotator_study study, annotator_post post LEFT JOIN (
         SELECT DISTINCT ON (fingerprint) fingerprint, spans FROM staged WHERE spans IS NOT NULL
         ORDER BY fingerprint, answers IS NULL, line) given USING (fingerprint)

@@ -57,7 +57,7 @@ def compare_models(run: Run, first_id: str, second_id: str) -> dict[str, Any]:
     split = "validation" if splits["validation"].examples else "test"
     if not splits[split].examples:
         raise Refusal(gettext_noop("The validation split has no finished posts for this yet."))
-    models = [study.models.get(pk=pk) for pk in (first_id, second_id)]
+    models = [study.trained_models.get(pk=pk) for pk in (first_id, second_id)]
     with explained():
         first, second = (classifier_of(model, study.tree) for model in models)
         assert first and second
@@ -71,9 +71,8 @@ def find_suspects(run: Run) -> dict[str, Any]:
     study = run.study
     finals = dict(study.items.filter(state=Item.State.FINAL).values_list("pk", "final"))
     splits = current_units(study)
-    examples, places = (
-        first + second for first, second in zip(splits["train"], splits["validation"], strict=True)
-    )  # type: ignore[operator]
+    examples = splits["train"].examples + splits["validation"].examples
+    places = splits["train"].places + splits["validation"].places
     with explained():
         suspects = suspect_labels(
             task_for(study.tree),
