@@ -21,7 +21,7 @@ class Pathways:
 
     def __call__(self, *words):
         """Run a command, note its time and memory, and return what --json gives."""
-        flags = [] if words[0] in ("shell", "allow_llm") else ["--json"]
+        flags = [] if words[0] in ("shell", "allow_llm", "export_model") else ["--json"]
         started = time.monotonic()
         process = subprocess.Popen(
             [*MANAGE, *map(str, words), *flags], env=self.environment, stdout=subprocess.PIPE

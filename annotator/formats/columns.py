@@ -47,7 +47,9 @@ def exact_id(value: Any) -> str:
         raise Refusal(
             gettext_noop("A spreadsheet has rounded this long id. Save that column as text.")
         )
-    return text
+    return (
+        text[:-2] if text.endswith(".0") and text[:-2].isdecimal() else text
+    )  # As pandas saves it.
 
 
 def label_names(value: Any, reading: Reading) -> list[str] | None:

@@ -16,6 +16,8 @@ from inference.encoders.windows import Text
 EXAMPLES_FOLDER = Path(__file__).parent.parent / "starter_examples"
 SINGLE_CHOICE = {"suicide-risk"}
 SPREAD = Spread(embedding=3.0, ngrams=2.0)
+# Risk turns on particular words, such as a means, which the sentence embedding blurs.
+SPREAD_FOR = {"suicide-risk": Spread(embedding=2.0, ngrams=6.0)}
 
 
 def starter_schemes() -> set[str]:
@@ -50,7 +52,9 @@ def starter_vectors(scheme: str) -> np.ndarray:
 def starter_classifier(scheme: str) -> Classifier:
     """Fitted on first use and kept in the machine's cache, until the examples change."""
     rows = [(example.text.text, sorted(example.labels)) for example in starter_examples(scheme)]
-    digest = sha256(repr((rows, SPREAD, encoder_fingerprint())).encode()).hexdigest()[:16]
+    digest = sha256(
+        repr((rows, SPREAD_FOR.get(scheme, SPREAD), encoder_fingerprint())).encode()
+    ).hexdigest()[:16]
     folder = built_once(f"starter-{scheme}-{digest}", lambda new: _fit(scheme).save(new))
     return load_classifier(folder)
 
@@ -60,6 +64,11 @@ def _fit(scheme: str) -> Classifier:
     task = Task(starter_keys(scheme), multiple=scheme not in SINGLE_CHOICE)
     everyone = np.ones(len(examples))
     heads = fit_heads(
-        task, examples, starter_vectors(scheme), weights=everyone, borrowed=everyone, spread=SPREAD
+        task,
+        examples,
+        starter_vectors(scheme),
+        weights=everyone,
+        borrowed=everyone,
+        spread=SPREAD_FOR.get(scheme, SPREAD),
     )
     return Classifier(task, [(1.0, heads)], details={"starter_examples": len(examples)})

@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 from typing import Any
 
@@ -49,7 +50,7 @@ class Command(PathwaysCommand):
             study = _study(given["project"], given["scheme"], file, options)
             batch = Import(
                 study=study,
-                file_name=file.resolve().name if file.is_dir() else file.name,
+                file_name=os.fsencode(file.absolute().name).decode(errors="replace"),
                 options=options,
             )
             counts = import_file(
