@@ -2,6 +2,7 @@
 
 import statistics
 import time
+import zlib
 from pathlib import Path
 
 from sklearn.metrics import roc_auc_score
@@ -24,8 +25,20 @@ def _checked(file):
 
 def claims(data):
     rows, seconds = _checked(data / "faithfulness" / "claims.jsonl")
-    auc = roc_auc_score([row["supported"] for row in rows], [row["support"] for row in rows])
-    return {"auc": round(auc, 4), "claims": len(rows), "seconds": seconds}
+
+    def auc(some):
+        return round(
+            roc_auc_score([row["supported"] for row in some], [row["support"] for row in some]), 4
+        )
+
+    # The other third of the articles was used to choose how the score is put together.
+    untouched = [row for row in rows if zlib.crc32(row["article"].encode()) % 3]
+    return {
+        "auc": auc(rows),
+        "auc_untouched": auc(untouched),
+        "claims": len(rows),
+        "seconds": seconds,
+    }
 
 
 def pairs(data, part="report"):

@@ -1,7 +1,8 @@
 """One verdict for each statement, from entailment, shared wording and the rules."""
 
 from collections.abc import Callable, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
+from statistics import fmean
 from typing import NamedTuple
 
 from inference.errors import EncoderUnavailable
@@ -17,7 +18,7 @@ UNSUPPORTED = "unsupported"
 UNCHECKED = "unchecked"  # No entailment model could be had, so only the rules have looked.
 SHORT_PASSAGE = 4  # Sentences. One this short is all evidence.
 LEAST_ENTAILMENT = 0.3
-WORDING_SHARE = 0.3
+WORDING_SHARE = 0.45
 COST_OF_A_CHANGE = 0.8
 MOST_CHECKED_LENGTH = 1500
 
@@ -39,26 +40,40 @@ def check_statements(
     cases: Sequence[tuple[str, Passage]],
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> list[Verdict]:
-    verdicts: dict[int, Verdict] = {}
-    evidence: dict[int, list[int]] = {}
-    for at, (statement, passage) in enumerate(cases):
-        sentences = passage.sentences
-        if statement in sentences:
-            verdicts[at] = Verdict(1.0, [], [sentences.index(statement)])
-        elif len(sentences) <= SHORT_PASSAGE:
-            evidence[at] = list(range(len(sentences)))
-        else:
-            found = SentenceIndex(sentences, passage.language).evidence(statement)
-            evidence[at] = sorted(found) or list(range(SHORT_PASSAGE))
-    pairs = [_as_pair(*cases[at], positions) for at, positions in evidence.items()]
-    scores: Sequence[float | None]
+    premises = [_premises(*case) for case in cases]
+    pairs = [
+        _as_pair(*case, positions)
+        for case, own in zip(cases, premises, strict=True)
+        for positions in own
+    ]
     try:
-        scores = entailment(pairs, progress)
+        scores = iter(entailment(pairs, progress))
     except EncoderUnavailable:
-        scores = [None] * len(pairs)
-    for (at, positions), score in zip(evidence.items(), scores, strict=True):
-        verdicts[at] = _verdict(*cases[at], positions, score)
-    return [verdicts[at] for at in range(len(cases))]
+        scores = iter([])
+    return [
+        _verdict(statement, passage, own[0], list(islice(scores, len(own))))
+        if own
+        else Verdict(1.0, [], [passage.sentences.index(statement)])
+        for (statement, passage), own in zip(cases, premises, strict=True)
+    ]
+
+
+def _premises(statement: str, passage: Passage) -> list[list[int]]:
+    """Return all the evidence and then, where that differs, its best sentence in context.
+
+    Pieces spliced from far apart look entailed by the first, and only the second exposes them.
+    A sentence quoted whole needs neither.
+    """
+    sentences = passage.sentences
+    if statement in sentences:
+        return []
+    if len(sentences) <= SHORT_PASSAGE:
+        return [list(range(len(sentences)))]
+    found = SentenceIndex(sentences, passage.language).evidence(statement) or list(
+        range(SHORT_PASSAGE)
+    )
+    evidence, in_context = sorted(found), sorted({max(found[0] - 1, 0), found[0]})
+    return [evidence] if evidence == in_context else [evidence, in_context]
 
 
 def _as_pair(statement: str, passage: Passage, positions: list[int]) -> tuple[str, str]:
@@ -70,7 +85,7 @@ def _as_pair(statement: str, passage: Passage, positions: list[int]) -> tuple[st
 
 
 def _verdict(
-    statement: str, passage: Passage, positions: list[int], entailed: float | None
+    statement: str, passage: Passage, positions: list[int], entailed: list[float]
 ) -> Verdict:
     cues = lexicon(passage.language)
     sources = [Reading(passage.sentences[at][:MOST_CHECKED_LENGTH], cues, at) for at in positions]
@@ -80,21 +95,19 @@ def _verdict(
         for change in rule(reading, sources):
             if not any(flag.kind == kind and flag.evidence == change.evidence for flag in flags):
                 flags.append(Flag(kind, *change))
-    wording = _shared_wording(statement, passage)
-    support = (
-        wording if entailed is None else WORDING_SHARE * wording + (1 - WORDING_SHARE) * entailed
-    )
+    support = max(_shared_wording(statement, source.text) for source in sources)
+    if entailed:
+        support = WORDING_SHARE * support + (1 - WORDING_SHARE) * fmean(entailed)
     support *= COST_OF_A_CHANGE ** len({flag.kind for flag in flags})
-    if entailed is None or len(statement) > MOST_CHECKED_LENGTH:
+    if not entailed or len(statement) > MOST_CHECKED_LENGTH:
         flags.append(Flag(UNCHECKED, 0, len(statement), None))
-    elif entailed < LEAST_ENTAILMENT and not flags:
+    elif max(entailed) < LEAST_ENTAILMENT and not flags:
         flags.append(Flag(UNSUPPORTED, 0, len(statement), None))
     return Verdict(support, flags, positions)
 
 
-def _shared_wording(statement: str, passage: Passage) -> float:
+def _shared_wording(statement: str, sentence: str) -> float:
     own, source = (
-        set(pairwise(word.text for word in words(text)))
-        for text in (statement, " ".join(passage.sentences))
+        set(pairwise(word.text for word in words(text))) for text in (statement, sentence)
     )
     return len(own & source) / max(len(own), 1)
