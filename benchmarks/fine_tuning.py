@@ -1,5 +1,6 @@
 """The `best`, `paper` and `lsan` recipes on the Weibo data, and how fast the result runs."""
 
+import contextlib
 import copy
 import statistics
 import subprocess
@@ -22,7 +23,7 @@ from inference.classifiers.task import texts_of
 
 SEEDS = (0, 1, 2)
 CORPORA = {"distortions": distortions, "suicide-risk": suicide_risk}
-PAPER_EPOCH_CAP = 1
+TIMED_STEPS = 10
 _PEAK_MEMORY = """
 import sys, pathlib
 from inference.classifiers import load_classifier
@@ -45,7 +46,7 @@ class _Capped(Exception):
 
 
 @cache
-def trained(data: Path, scheme: str, recipe: str, seed: int, epoch_cap: int = 0) -> Trained:
+def trained(data: Path, scheme: str, recipe: str, seed: int) -> Trained:
     from inference.classifiers.recipes import best
 
     result = Trained(None, 0, 0, [])
@@ -57,19 +58,14 @@ def trained(data: Path, scheme: str, recipe: str, seed: int, epoch_cap: int = 0)
         ]
         if len(epochs) > len(result.curve):
             result.curve.append((round(time.process_time() - cpu_started), epochs[-1]))
-            if len(epochs) == epoch_cap:
-                raise _Capped
 
     def keep_and_export(network: Any) -> bytes:
         result.network = copy.deepcopy(network).eval()
         return export(network)
 
-    try:
-        with mock.patch.object(best, "export_graph", keep_and_export):
-            examples = CORPORA[scheme](data, "train")
-            result.classifier = train(recipe, task_for(scheme), examples, seed=seed, progress=watch)
-    except _Capped:
-        pass
+    with mock.patch.object(best, "export_graph", keep_and_export):
+        examples = CORPORA[scheme](data, "train")
+        result.classifier = train(recipe, task_for(scheme), examples, seed=seed, progress=watch)
     result.seconds, result.cpu_seconds = (
         time.monotonic() - started,
         time.process_time() - cpu_started,
@@ -99,19 +95,23 @@ def over_seeds(data: Path, scheme: str, recipe: str) -> dict[str, Any]:
 
 
 def best_against_paper(data: Path) -> dict[str, Any]:
-    """`paper` is capped. It stops no sooner than its best epoch plus its patience."""
+    """`paper` is capped and extrapolated. It runs for its patience at least, and 40 epochs at most."""
     from inference.classifiers.recipes.paper import SCHEDULE
 
-    paper = trained(data, "distortions", "paper", 0, PAPER_EPOCH_CAP)
-    best = trained(data, "distortions", "best", 0)
-    best_epoch = 1 + int(np.argmax([f1 for _, f1 in paper.curve]))
-    least = paper.cpu_seconds / len(paper.curve) * (best_epoch + SCHEDULE.patience)
-    return {
-        "paper_curve": paper.curve,
-        "best_curve": best.curve,
-        "paper_cpu_seconds_at_least": round(least),
-        "share_of_time_at_most": round(best.cpu_seconds / least, 3),
-    }
+    steps: list[tuple[float, int]] = []
+
+    def watch(progress: Progress) -> None:
+        if progress.stage == "training":
+            steps.append((time.process_time(), progress.total))
+        if len(steps) > TIMED_STEPS + 1:
+            raise _Capped
+
+    with contextlib.suppress(_Capped):
+        train("paper", task_for("distortions"), distortions(data, "train"), progress=watch)
+    most = (steps[-1][0] - steps[1][0]) / TIMED_STEPS * steps[-1][1]
+    least = most * (SCHEDULE.patience + 1) / SCHEDULE.epochs
+    best = trained(data, "distortions", "best", 0).cpu_seconds
+    return {"best_cpu_seconds": round(best), "paper_cpu_seconds": [round(least), round(most)]}
 
 
 def preannotation(data: Path) -> dict[str, Any]:

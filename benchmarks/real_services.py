@@ -102,13 +102,16 @@ def ask_for_everything():
 
     screen_study(study := Study.objects.get())
     Prediction.objects.all().delete()
-    Summary.objects.all().delete()
+    Summary.objects.exclude(state="imported").delete()
     study.items.filter(pk=study.items.earliest("pk").pk).update(needs_summary=True)
     for kind in (SUGGEST, SUMMARISE):
         run_job(create_job(kind, study).pk)
     return {
         name: Counter(failure or "answered" for failure in rows.values_list("failure", flat=True))
-        for name, rows in (("labelling", Prediction.objects), ("summarising", Summary.objects))
+        for name, rows in (
+            ("labelling", Prediction.objects),
+            ("summarising", Summary.objects.exclude(state="imported")),
+        )
     }
 
 
@@ -123,13 +126,15 @@ def small_chat_model(data):
         }
         for at, example in enumerate(examples)
     ]
+    for row in rows[1:9]:
+        row["summary"] = row["text"]
     with scratch_home() as pathways:
         write_lines([*rows, {"text": "I am a failure."}], file := pathways.folder / "in.jsonl")
         pathways("import_posts", file, "--project", "p")
         trained = pathways("train", "--project", "p", "--recipe", "lora")
         pathways("export_model", "--project", "p", "--output", pathways.folder / "tuned")
         outcomes = {"lora_seconds": trained["seconds"]}
-        for name, model in (("base", DEFAULT_BASE), ("tuned", pathways.folder / "tuned")):
+        for name, model in (("tuned", pathways.folder / "tuned"), ("base", DEFAULT_BASE)):
             with _served(model) as url:
                 pathways(
                     "allow_llm",

@@ -1,5 +1,6 @@
 """A project's endpoint, a study's prompts, and what a run would cost."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from django.db.models import QuerySet
@@ -26,6 +27,10 @@ class Estimate(NamedTuple):
     calls: int
     tokens: int
     cost: float
+
+
+def total(estimates: Iterable[Estimate]) -> Estimate:
+    return Estimate(*map(sum, zip(*estimates, strict=True)))
 
 
 def allowed_endpoint(study: Study) -> Endpoint:
@@ -66,9 +71,10 @@ def estimate(
         return Estimate(0, 0, 0)
     post = sum(len(text.encode()) for text, _, _ in sample) / len(sample) / BYTES_PER_TOKEN
     sentences = sum(len(spans) for _, spans, _ in sample) / len(sample)
-    guide = "".join(guide_lines(study, strategy, sample[0][2]).values())
+    labelling = STRATEGIES.get(strategy)  # None for summaries.
+    guide = "".join(guide_lines(study, strategy, sample[0][2]).values()) if labelling else ""
     shown = {"random": per_label * len(study.tree.keys), "nearest": NEAREST_EXAMPLES}
-    examples = shown.get(STRATEGIES[strategy].examples, 0) * (
+    examples = shown.get(labelling.examples if labelling else "", 0) * (
         post / sentences + TOKENS_PER_SENTENCE
     )
     prompt = len((guide + current_prompt(study, strategy).text).encode()) / BYTES_PER_TOKEN

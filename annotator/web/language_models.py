@@ -13,7 +13,14 @@ from annotator.access import Right
 from annotator.actions import language_models as actions
 from annotator.models import Endpoint, Item, Prediction, Split, Study
 from annotator.queries.jobs import latest_job
-from annotator.queries.language_models import EXAMPLES_PER_LABEL, WORDINGS, current_prompt, estimate
+from annotator.queries.language_models import (
+    EXAMPLES_PER_LABEL,
+    SUMMARY_PROMPT,
+    WORDINGS,
+    current_prompt,
+    estimate,
+    total,
+)
 from annotator.web.forms import text_area
 from annotator.web.guards import Request, attempt, posted, study_view
 from annotator.web.wording import WORDS, choices_for
@@ -86,9 +93,16 @@ def language_model(request: Request, study: Study) -> HttpResponse:
 
     def choose(llm_strategy: str, summariser: str) -> Any:
         nonlocal cost
-        if llm_strategy and request.POST["helpers"] != llm_strategy:  # Its estimate is shown first.
+        prompts = [llm_strategy] if llm_strategy else []
+        prompts += [SUMMARY_PROMPT] if summariser == Study.Summariser.LLM else []
+        if prompts and request.POST["helpers"] != " ".join(prompts):  # Its estimate is shown first.
             waiting = study.items.filter(state__in=[Item.State.OPEN, Item.State.DISPUTED])
-            cost = estimate(study, waiting, llm_strategy, calls=waiting.count())
+            calls = {SUMMARY_PROMPT: len(study.tree.children())}
+            costs = (
+                estimate(study, waiting, name, calls=waiting.count() * calls.get(name, 1))
+                for name in prompts
+            )
+            cost = total(costs)._asdict() | {"confirmation": " ".join(prompts)}
             return None
         actions.choose_helpers(study, llm_strategy=llm_strategy, summariser=summariser, actor=actor)
         messages.success(request, _("Saved."))
@@ -155,9 +169,7 @@ def prompt_lab(request: Request, study: Study) -> HttpResponse:
             estimate(study, items, name, calls=calls, per_label=trial["per_label"])
             for name in trial["strategies"]
         ]
-        cost = dict(
-            zip(("calls", "tokens", "cost"), map(sum, zip(*costs, strict=True)), strict=True)
-        ) | {"trial": str(trial)}
+        cost = total(costs)._asdict() | {"confirmation": str(trial)}
         return None
 
     context = {

@@ -1,6 +1,5 @@
 """The papers' prompt strategies for labelling, and reading the labels back."""
 
-import json
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -10,6 +9,7 @@ from inference.language_models.requests import (
     BadReply,
     Request,
     as_data,
+    as_reply,
     list_schema,
     plain,
     position,
@@ -69,12 +69,8 @@ def labelling_request(
     ]
     messages = [{"role": "system", "content": "\n\n".join(instructions)}]
     if examples:  # Posts too, so they go where data goes.
-        shown = [
-            {"number": at, "labels": sorted(example.labels), "reason": "Settled by the team."}
-            for at, example in enumerate(examples, 1)
-        ]
         messages.append(as_data([example.text.text for example in examples]))
-        messages.append({"role": "assistant", "content": json.dumps({"sentences": shown})})
+        messages.append(settled_reply([sorted(example.labels) for example in examples]))
     labels = {"type": "array", "items": {"type": "string", "enum": list(task.keys)}}
     fields = {"number": {"type": "integer"}, "labels": labels, "reason": {"type": "string"}}
     return Request(
@@ -85,9 +81,13 @@ def labelling_request(
     )
 
 
+def settled_reply(labels: Sequence[Sequence[str]]) -> dict[str, str]:
+    """The reply that the team's own labels would be, for an example or for training."""
+    entries = [{"number": at, "labels": keys, "reason": ""} for at, keys in enumerate(labels, 1)]
+    return as_reply({"sentences": entries})
+
+
 def _labelled(reply: Any, task: Task, count: int) -> list[Labelled]:
-    if isinstance(reply, list) and count == 1:  # As a model tuned on our chat export answers.
-        reply = {"sentences": [{"number": 1, "labels": reply}]}
     found = {}
     for entry in reply["sentences"]:
         if not isinstance(entry["labels"], list):

@@ -20,7 +20,6 @@ EXAMPLES_TO_SEE = 200
 MOST_EPOCHS = 4
 EXAMPLES_PER_STEP = 4
 MOST_TOKENS = 2048
-MOST_REPLY_TOKENS = 60
 
 Chat = Sequence[dict[str, str]]  # Its last turn is the reply to be learnt.
 
@@ -73,7 +72,7 @@ def fine_tune(
         written = model.generate(
             ids,
             attention_mask=torch.ones_like(ids),
-            max_new_tokens=MOST_REPLY_TOKENS,
+            max_new_tokens=len(chat[-1]["content"]),  # A token for each character of a right reply.
             do_sample=False,
         )
         replies.append(tokenizer.decode(written[0, ids.shape[1] :], skip_special_tokens=True))

@@ -48,6 +48,10 @@ def as_data(sentences: Sequence[str]) -> dict[str, str]:
     return {"role": "user", "content": json.dumps({"sentences": numbered}, ensure_ascii=False)}
 
 
+def as_reply(document: Any) -> dict[str, str]:
+    return {"role": "assistant", "content": json.dumps(document, ensure_ascii=False)}
+
+
 def list_schema(name: str, fields: dict[str, Any]) -> dict[str, Any]:
     def strict(properties: dict[str, Any]) -> dict[str, Any]:
         required = {"required": list(properties), "additionalProperties": False}

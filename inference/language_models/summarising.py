@@ -8,10 +8,12 @@ from inference.language_models.requests import (
     BadReply,
     Request,
     as_data,
+    as_reply,
     list_schema,
     plain,
     position,
 )
+from inference.summaries.faithfulness.evidence import SentenceIndex
 from inference.summaries.interface import Draft, Passage, Statement
 
 WORDING = (
@@ -46,6 +48,16 @@ def summary_request(passage: Passage, wording: str) -> Request:
         most_tokens=1000,
         read=lambda reply: _draft(reply, len(passage.sentences)),
     )
+
+
+def signed_reply(passage: Passage, statements: Sequence[str]) -> dict[str, str]:
+    """The reply that a signed summary would be, for training."""
+    index = SentenceIndex(passage.sentences, passage.language)
+    entries = [
+        {"text": text, "cites": [at + 1 for at in sorted(index.evidence(text)) or [0]]}
+        for text in statements
+    ]
+    return as_reply({"statements": entries})
 
 
 def _draft(reply: Any, count: int) -> Draft:

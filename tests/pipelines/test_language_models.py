@@ -172,7 +172,7 @@ def test_the_lab_tries_every_strategy_with_examples_from_training_only(
     estimate = sara.posts("prompt_lab", study, **trial).context["estimate"]
     assert estimate["calls"] == 36 and chat_server.requests == []
 
-    sara.posts("prompt_lab", study, **trial, run=estimate["trial"])
+    sara.posts("prompt_lab", study, **trial, run=estimate["confirmation"])
     work_off()
     result = sara.gets("prompt_lab", study).context["trials"][0].result
     assert {(row["f1"], row["spread"]) for row in result["strategies"]} == {(1, 0)} and result[
@@ -195,7 +195,7 @@ def test_a_failed_summary_shows_as_failed(
 ):
     item = ada.adds_post(study, POST)
     allows(ada, study, chat_server)
-    ada.posts("llm", study, helpers="", llm_strategy="", summariser="llm")
+    ada.posts("llm", study, helpers="summary", llm_strategy="", summariser="llm")
     for junior in (jia, jon):
         junior.submits(item, {0: "b.labeling"})
     chat_server.reply = lambda _: completion({"statements": statements})

@@ -7,6 +7,9 @@ from django.db import connection
 from annotator.models import Import, Study, User
 from annotator.models.encryption import keyed_digest
 
+# After this many rows, the planner would otherwise take the tables for as small as they were.
+FEWEST_FOR_STATISTICS = 1000
+
 _FRESH = """
     CREATE TEMPORARY TABLE fresh ON COMMIT DROP AS
     SELECT min(line) AS line FROM staged
@@ -86,7 +89,6 @@ _ITEMS = """
 """
 # Each answer gets its ids first, so that seats, annotations and marks are one statement each.
 _STORE_ANSWERS = """
-    ANALYZE annotator_post (project_id, fingerprint), annotator_item (study_id, post_id);
     CREATE TEMPORARY TABLE placed ON COMMIT DROP AS
     SELECT answers.*, item.id AS item_id, item.round,
            nextval('annotator_annotation_id_seq') AS annotation_id,
@@ -128,7 +130,6 @@ _STORE_ANSWERS = """
     INSERT INTO annotator_mark (annotation_id, unit, key)
     SELECT annotation_id, (choice ->> 0)::int, choice ->> 1
     FROM placed, jsonb_array_elements(choices) choice WHERE NOT is_skip;
-    ANALYZE annotator_assignment, annotator_annotation, annotator_mark;
     DROP TABLE placed
 """
 _SUMMARIES = """
@@ -171,8 +172,17 @@ def store(batch: Import, *, is_dry_run: bool) -> dict[str, int]:
             )
             cursor.execute(_ONE_SIDE_PER_TEXT, values)
             cursor.execute(_ITEMS, values)
+            is_large = posts + labelled > FEWEST_FOR_STATISTICS
+            if is_large:
+                cursor.execute(
+                    "ANALYZE annotator_post (project_id, fingerprint), annotator_item (study_id, post_id)"
+                )
             if labelled or names:
                 cursor.execute(_STORE_ANSWERS, values)
+                if is_large:
+                    cursor.execute(
+                        "ANALYZE annotator_assignment, annotator_annotation, annotator_mark"
+                    )
             cursor.execute(_SUMMARIES, values)
         cursor.execute("DROP TABLE staged, fresh, answers")
     return {"posts": posts, "labelled": labelled, "duplicates": duplicates}

@@ -1,12 +1,12 @@
 """Fitting each kind of model to a frozen dataset. Each fills in the model's figures and folder."""
 
-import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from annotator.domain.languages import language_of
-from annotator.formats.writers.training_sets import chat_examples, summary_pairs
+from annotator.domain.sentences import sentences_of
+from annotator.formats.writers.training_sets import summary_pairs
 from annotator.models import Item, Split, Study, TrainedModel
 from annotator.pipelines.classifying import (
     STARTER,
@@ -15,16 +15,22 @@ from annotator.pipelines.classifying import (
     split_units,
     task_for,
 )
+from annotator.pipelines.prompting import Prompter
 from annotator.pipelines.running import Run
 from annotator.pipelines.summarisers import local_summariser, summary_examples, summary_figures
 from annotator.pipelines.training.reviews import comparison, test_figures
+from annotator.queries.language_models import SUMMARY_PROMPT, current_prompt
 from annotator.queries.registry import model_in_use
 from annotator.queries.snapshots import frozen_rows
 from inference.classifiers import Progress, train
 from inference.classifiers.evaluation import evaluate
+from inference.language_models.labelling import settled_reply
+from inference.language_models.requests import BadReply, Request, answer_in
+from inference.language_models.summarising import signed_reply, summary_request
 
 Purpose, Recipe = TrainedModel.Purpose, TrainedModel.Recipe
 UNLABELLED_POSTS = 4000
+TUNED_STRATEGY = "basic"
 
 
 def purpose_of(recipe: str) -> str:
@@ -91,34 +97,47 @@ def _fit_summariser(run: Run, model: TrainedModel, folder: Path) -> None:
 
 
 def _fit_chat_model(run: Run, model: TrainedModel, folder: Path) -> None:
+    """It learns on the very prompts that it will be sent once it is served."""
     from inference.language_models.lora import DEFAULT_BASE, fine_tune
 
-    tree = run.study.tree
+    study, prompter = run.study, Prompter(run.study, TUNED_STRATEGY)
+
+    def labelling(row: dict[str, Any]) -> Request:
+        return prompter.request([unit["text"] for unit in row["units"]], row["language"])
+
+    def chat(request: Request, reply: dict[str, str]) -> list[dict[str, str]]:
+        return [*request.messages, reply]
+
     training, test = (
-        [chat["messages"] for chat in chat_examples(tree, _rows(model, split))]
+        [
+            chat(labelling(row), settled_reply([unit["labels"] for unit in row["units"]]))
+            for row in _rows(model, split)
+        ]
         for split in ("train", "test")
     )
+    wording = current_prompt(study, SUMMARY_PROMPT).text
+    training += [
+        chat(summary_request(passage, wording), signed_reply(passage, sentences_of(summary)))
+        for passage, summary in summary_examples(_rows(model, "train"))
+    ]
     base = model.record["encoder"] or DEFAULT_BASE
     replies = fine_tune(
         training, test, folder, base=base, seed=model.record["seed"], progress=run.progress
     )
-    predicted = [_keys_in(reply) for reply in replies]
     model.record |= {"encoder": base, "texts": {"train": len(training), "test": len(test)}}
+    predicted: list[list[str]] = []
+    for row, reply in zip(_rows(model, "test"), replies, strict=True):
+        try:
+            predicted += [unit.keys for unit in answer_in(reply, labelling(row))]
+        except BadReply:  # It misses every label.
+            predicted += [[] for _ in row["units"]]
     if test:
-        task, examples = task_for(tree), split_units(_rows(model))[0]["test"].examples
-        scores = task.matrix(list(map(set, predicted))).astype(float)
-        model.test = evaluate(task, examples, scores, predicted) | {
+        examples = split_units(_rows(model))[0]["test"].examples
+        scores = prompter.task.matrix(list(map(set, predicted))).astype(float)
+        model.test = evaluate(prompter.task, examples, scores, predicted) | {
             "worst_errors": [],
             "calibration": None,
         }
-
-
-def _keys_in(reply: str) -> list[str]:
-    """A reply that cannot be read misses every label."""
-    try:
-        return [key for key in json.loads(reply) if isinstance(key, str)]
-    except (ValueError, TypeError):
-        return []
 
 
 FITTERS: dict[str, Any] = {
