@@ -39,6 +39,8 @@ def supervise(listener: socket.socket, announce: Callable[[], None]) -> None:
     commands = {"web": _web_command(listener)}
     commands |= {queue: _worker_command(queue) for queue in WORKERS}
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+    # Celery scolds root at every start, which would bury the link.
+    environment["PYTHONWARNINGS"] = "ignore:You're running the worker with superuser"
     children: dict[str, tuple[subprocess.Popen[bytes], float]] = {}
 
     def start(name: str) -> None:

@@ -66,8 +66,11 @@ export class Labeller {
   }
 
   focus() {
-    this.sentences[this.unit].focus({ preventScroll: true });
-    this.sentences[this.unit].scrollIntoView({ block: "nearest" });
+    const sentence = this.sentences[this.unit];
+    // The tools stay at the foot of the window, and must not cover it.
+    sentence.style.scrollMarginBottom = `${document.querySelector(".tools").offsetHeight + 60}px`;
+    sentence.focus({ preventScroll: true });
+    sentence.scrollIntoView({ block: "nearest" });
   }
 
   /** `continues` joins this change to the one before, for undo. */
