@@ -95,7 +95,7 @@ def over_seeds(data: Path, scheme: str, recipe: str) -> dict[str, Any]:
 
 
 def best_against_paper(data: Path) -> dict[str, Any]:
-    """`paper` is capped and extrapolated. It runs for its patience at least, and 40 epochs at most."""
+    """`paper` is capped and extrapolated. It runs for at least its patience."""
     from inference.classifiers.recipes.paper import SCHEDULE
 
     steps: list[tuple[float, int]] = []

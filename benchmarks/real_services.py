@@ -116,7 +116,7 @@ def ask_for_everything():
 
 
 def small_chat_model(data):
-    """Every outcome must be a suggestion, a summary or a named failure. Quality is beside the point."""
+    """Every outcome must be a suggestion, a summary or a named failure."""
     examples = starter_examples("abcd")[:600:40]
     rows = [
         {

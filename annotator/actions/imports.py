@@ -31,6 +31,7 @@ _DELETE_POSTS = """
     DELETE FROM annotator_assignment WHERE item_id IN (TABLE gone);
     DELETE FROM annotator_prediction WHERE item_id IN (TABLE gone);
     DELETE FROM annotator_summary WHERE item_id IN (TABLE gone);
+    DELETE FROM annotator_question WHERE item_id IN (TABLE gone);
     DELETE FROM annotator_suspect WHERE item_id IN (TABLE gone);
     DELETE FROM annotator_item WHERE id IN (TABLE gone);
     DELETE FROM annotator_post WHERE project_id = %(project)s AND id BETWEEN %(first)s AND %(last)s;

@@ -1,4 +1,4 @@
-"""Does the model lead the raters? Their first answers against its suggestions and the final labels."""
+"""Does the model lead the raters? First answers against suggestions and final labels."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple

@@ -49,6 +49,7 @@ def supervise(listener: socket.socket, announce: Callable[[], None]) -> None:
             env=environment,
             cwd=settings.HOME,
             stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,  # Only chatter. Their logs go to stderr.
             pass_fds=[listener.fileno()] if name == "web" else [],
         )
         children[name] = child, time.monotonic()

@@ -1,11 +1,10 @@
-import uuid
-
 import django.db.models.deletion
 import django.db.models.functions.datetime
 import django.db.models.functions.text
 import django.utils.timezone
 import pgtrigger.compiler
 import pgtrigger.migrations
+import uuid
 from django.conf import settings
 from django.db import migrations, models
 
@@ -1442,6 +1441,14 @@ class Migration(migrations.Migration):
                     table="annotator_scheme",
                     when="BEFORE",
                 ),
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="annotation",
+            index=models.Index(
+                condition=models.Q(("kind", "rating"), _negated=True),
+                fields=["-id"],
+                name="annotation_settled",
             ),
         ),
         migrations.AddConstraint(

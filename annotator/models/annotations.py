@@ -129,6 +129,10 @@ class Annotation(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["assignment", "revision"], name="one_per_revision")
         ]
+        # The workbench's similar sentences.
+        indexes = [
+            models.Index(fields=["-id"], condition=~Q(kind="rating"), name="annotation_settled")
+        ]
         triggers = [pgtrigger.Protect(name="never_edited", operation=pgtrigger.Update)]
 
     @cached_property
@@ -152,6 +156,11 @@ class Mark(models.Model):
             models.UniqueConstraint(fields=["annotation", "unit", "key"], name="one_per_mark")
         ]
         triggers = [pgtrigger.Protect(name="never_edited", operation=pgtrigger.Update)]
+
+    @classmethod
+    def under(cls, key: str) -> "models.QuerySet[Mark]":
+        """The marks of a label and of its subtypes."""
+        return cls.objects.filter(Q(key=key) | Q(key__startswith=f"{key}."))
 
 
 class Prediction(models.Model):

@@ -6,7 +6,7 @@ from uuid import UUID
 from django.db.models import F, Q, QuerySet
 
 from annotator.domain.scheme_changes import Change, merged_keys, scheme_changes
-from annotator.models import Annotation, Item, Scheme, Study, User
+from annotator.models import Annotation, Item, Mark, Scheme, Study, User
 
 
 class KeyHistory(NamedTuple):
@@ -40,7 +40,7 @@ def affected_items(study: Study, version: Scheme, key: str) -> QuerySet[Item]:
     """Settled items that were labelled with `key` ("" for anything) before that version."""
     older = Annotation.objects.filter(item__study=study, scheme__version__lt=version.version)
     if key:
-        older = older.filter(Q(marks__key=key) | Q(marks__key__startswith=f"{key}."))
+        older = older.filter(pk__in=Mark.under(key).values("annotation"))
     disputed = older.filter(item__state=Item.State.DISPUTED, assignment__round=F("item__round"))
     return study.items.filter(Q(final__in=older.values("pk")) | Q(pk__in=disputed.values("item")))
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.db.models.functions import Collate, Lower
 
 from annotator.access import Right, may, visible_items
@@ -26,9 +26,7 @@ def matching_items(user: User, study: Study, filters: dict[str, Any]) -> QuerySe
     if text := wanted.get("text"):
         items = _containing(items, text)
     if key := wanted.get("label"):
-        marks = Mark.objects.filter(
-            Q(key=key) | Q(key__startswith=f"{key}."), annotation=OuterRef("final")
-        )
+        marks = Mark.under(key).filter(annotation=OuterRef("final"))
         items = items.filter(Exists(marks))
     if rater := wanted.get("rater"):
         seats = study.assignments.filter(

@@ -3,8 +3,6 @@
 import re
 from itertools import pairwise
 
-from django.db.models import Q
-
 from annotator.models import Annotation, Item, Mark, Split
 
 CANDIDATES = 300
@@ -13,13 +11,16 @@ SHOWN = 3
 
 def similar_sentences(item: Item, unit: int, key: str) -> list[str]:
     """Only what a senior settled, from the training split. Gold would give its answers away."""
-    marks = Mark.objects.filter(
-        Q(key=key) | Q(key__startswith=f"{key}."),
-        annotation__final_of__study=item.study_id,
-        annotation__final_of__post__split=Split.TRAIN,
-        annotation__final_of__post__language=item.post.language,
-        annotation__final_of__gold=None,
-    ).exclude(annotation__kind=Annotation.Kind.RATING)
+    marks = (
+        Mark.under(key)
+        .filter(
+            annotation__final_of__study=item.study_id,
+            annotation__final_of__post__split=Split.TRAIN,
+            annotation__final_of__post__language=item.post.language,
+            annotation__final_of__gold=None,
+        )
+        .exclude(annotation__kind=Annotation.Kind.RATING)
+    )
     rows = marks.order_by("-annotation").values_list(
         "unit", "annotation__spans", "annotation__final_of__post__text"
     )

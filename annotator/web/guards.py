@@ -87,7 +87,7 @@ def attempt(form: BaseForm, act: Callable[..., HttpResponse]) -> HttpResponse | 
 
 
 def number_in(data: Any, name: str) -> int:
-    text = data.get(name, "")
+    text = str(data.get(name, ""))
     return int(text) if text.isascii() and text.isdecimal() and len(text) < 18 else 0
 
 

@@ -7,7 +7,9 @@ from django.utils import translation
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from annotator.domain.errors import Conflict, Refusal
-from annotator.web.guards import Request, said, wants_json
+from annotator.formats.records import MAX_FILE_BYTES
+from annotator.web.errors import too_large
+from annotator.web.guards import Request, number_in, said, wants_json
 
 
 class PageMiddleware:
@@ -21,7 +23,9 @@ class PageMiddleware:
             request
         )
         with translation.override(language):
-            response = self.respond(request)
+            # Before the body is read, since an upload is written to disk first.
+            is_too_large = number_in(request.META, "CONTENT_LENGTH") > MAX_FILE_BYTES
+            response = too_large(request) if is_too_large else self.respond(request)
         response["Cache-Control"] = "no-store"
         return response
 

@@ -4,7 +4,6 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -48,7 +47,7 @@ def _filtered_disputes(request: Request, study: Study) -> tuple[QueueFilter, Any
     if wanted.get("language"):
         items = items.filter(post__language=wanted["language"])
     if key := wanted.get("label"):
-        marks = Mark.objects.filter(Q(key=key) | Q(key__startswith=f"{key}."))
+        marks = Mark.under(key)
         items = items.filter(pk__in=marks.values("annotation__item"))
     if wanted.get("unsure"):
         items = items.filter(

@@ -5,7 +5,7 @@ import pytest
 from annotator.domain.errors import Refusal
 from annotator.models import Item, Post, Project, Study
 from annotator.models.encryption import decrypt
-from tests.cast import command, final_labels, json_lines, read_lines, work_off
+from tests.cast import command, final_labels, json_lines, read_lines, url, work_off
 
 pytestmark = pytest.mark.django_db
 
@@ -175,3 +175,8 @@ def test_an_import_can_be_undone_until_someone_works_on_it(study, ada, jia):
     assert "must stay" in ada.posts("import", study, kept.pk, undo="").text
     assert [post.text for post in Post.objects.all()] == ["Kept."]
     assert study.project.authors.count() == 1
+
+
+def test_an_upload_past_the_limit_is_refused_before_it_is_read(study, ada):
+    response = ada.client.post(url("imports", study), CONTENT_LENGTH=str(5 * 2**30))
+    assert response.status_code == 413 and "at most 4 GB" in response.text

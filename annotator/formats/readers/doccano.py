@@ -37,7 +37,7 @@ def read(row: Row, plain: PlainRows, member: str) -> Record:
             marks.append(Mark(0, len(text), entry))
         else:
             marks.append(Mark(*from_utf_16(text, entry[0], entry[1]), entry[2]))
-    # doccano lists untouched texts too. Only our own export says which were judged to have no label.
+    # doccano lists untouched texts too. Only our export says which have no label.
     status = row.get("status")
     if marks or status in ("final", "labelled") or (member and status == "skipped"):
         record.labellings = [Labelling(marks, member, is_skip=status == "skipped")]

@@ -1,4 +1,4 @@
-"""Pathways' own exports: a row for each post with its units, or a table with a row for each unit."""
+"""Pathways' own exports: a row for each post, or a table with a row for each unit."""
 
 from collections.abc import Iterator
 from typing import Any
