@@ -3,8 +3,8 @@
 import numpy as np
 
 RANDOM_SHARE = 0.1  # Keeps the labelled set from holding only what the model finds odd.
-RARITY_WEIGHT = 0.3
-REDUNDANCY_WEIGHT = 0.5
+RARITY_WEIGHT = 3.0
+REDUNDANCY_WEIGHT = 0.2
 DIVERSE_HEAD = 500  # The model is retrained long before a team gets past these.
 CANDIDATES = 5000
 

@@ -13,7 +13,7 @@ from inference.classifiers.task import Example, Progress, Run, Task, hold_out, p
 from inference.encoders.embeddings import embed, sentence_encoder
 from inference.encoders.windows import Text
 
-SPREAD = Spread(embedding=2.5, ngrams=4.0)
+SPREAD = Spread(embedding=2.5, ngrams=6.0)
 HELD_SHARE = 0.2
 HALF_WEIGHT_AT = 200  # With this many of the project's examples, a borrowed one counts half.
 
@@ -47,7 +47,17 @@ def fit_quick_heads(run: Run) -> LinearHeads:
     run.progress(Progress("training", 0, 1))
     borrowed = np.arange(len(examples)) >= len(run.training)
     weights = np.where(borrowed, HALF_WEIGHT_AT / (HALF_WEIGHT_AT + len(run.training)), 1)
+    if run.task.multiple:
+        weights[~borrowed] = _rarity_weights(run.task, run.training)
     return fit_heads(run.task, examples, vectors, weights=weights, borrowed=borrowed, spread=SPREAD)
+
+
+def _rarity_weights(task: Task, examples: Sequence[Example]) -> np.ndarray:
+    """Weigh a text by its rarest label, "no label" being one. The weights average 1."""
+    present = task.truth(examples)[0]
+    present = np.column_stack([present, ~present.any(axis=1)])
+    weights = (present / np.sqrt(np.maximum(present.sum(axis=0), 1))).max(axis=1)
+    return weights / weights.mean()
 
 
 def _guide_examples(task: Task) -> list[Example]:
