@@ -1,11 +1,11 @@
 """Running real commands in a home that is thrown away afterwards."""
 
 import json
-import os
+import re
 import subprocess
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tests.serving import MANAGE, in_home
@@ -23,14 +23,20 @@ class Pathways:
         """Run a command, note its time and memory, and return what --json gives."""
         flags = [] if words[0] in ("shell", "allow_llm", "export_model") else ["--json"]
         started = time.monotonic()
-        process = subprocess.Popen(
-            [*MANAGE, *map(str, words), *flags], env=self.environment, stdout=subprocess.PIPE
-        )
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-        self.seconds, self.peak_mb = time.monotonic() - started, usage.ru_maxrss // 1024
-        if status:
-            raise RuntimeError(f"{words[0]} failed")
+        words = [*MANAGE, *map(str, words), *flags]
+        with subprocess.Popen(words, env=self.environment, stdout=subprocess.PIPE) as process:
+            while True:
+                # The kernel's own figure for a child starts at this process's size.
+                if peak := re.search(
+                    r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text()
+                ):
+                    self.peak_mb = int(peak[1]) // 1024
+                with suppress(subprocess.TimeoutExpired):
+                    output = process.communicate(timeout=0.1)[0]
+                    break
+        self.seconds = time.monotonic() - started
+        if process.returncode:
+            raise RuntimeError(f"{words[2]} failed")
         return json.loads(output) if output.startswith(b"{") else None
 
     def inside(self, function, *arguments):

@@ -15,11 +15,12 @@ from annotator.queries.schemes import key_history
 THROUGHPUT_DAYS = 14
 # Each unit's keys together, so that two subtypes on one sentence count once for their parent.
 _LABEL_SETS = """
-    SELECT split, keys, count(*) FROM (
-        SELECT {split} AS split, string_agg(key, ' ') AS keys
-        FROM annotator_item item JOIN annotator_mark mark ON mark.annotation_id = item.final_id {posts}
-        WHERE item.study_id = %s AND item.final_id IS NOT NULL
-        GROUP BY mark.annotation_id, unit, 1) units
+    SELECT split, keys, count(*)
+    FROM (SELECT final_id, post_id FROM annotator_item WHERE study_id = %s AND final_id IS NOT NULL
+          ORDER BY final_id DESC LIMIT %s) item,
+         LATERAL (SELECT split FROM annotator_post WHERE id = item.post_id) post,
+         LATERAL (SELECT string_agg(key, ' ') AS keys FROM annotator_mark
+                  WHERE annotation_id = item.final_id GROUP BY unit) units
     GROUP BY split, keys
 """
 
@@ -29,17 +30,14 @@ def state_counts(study: Study) -> dict[str, int]:
     return {state: counted.get(state, 0) for state in Item.State.values}
 
 
-def label_counts(study: Study, *, by_split: bool = False) -> Counter[tuple[str, str]]:
-    """Count final units by (split, key). The split is "" unless asked for."""
-    posts = "JOIN annotator_post post ON post.id = item.post_id" if by_split else ""
+def label_counts(study: Study, *, latest: int | None = None) -> Counter[tuple[str, str]]:
+    """Count final units by (split, key), in all final posts or only so many of the latest."""
     counts: Counter[tuple[str, str]] = Counter()
     renamed = {
         old: new for history in key_history(study).values() for old, new in history.renamed.items()
     }
     with connection.cursor() as cursor:
-        cursor.execute(
-            _LABEL_SETS.format(split="post.split" if by_split else "''", posts=posts), [study.pk]
-        )
+        cursor.execute(_LABEL_SETS, [study.pk, latest])
         for split, keys, count in cursor:
             for key in {above for own in keys.split() for above in lineage(renamed.get(own, own))}:
                 counts[split, key] += count

@@ -118,7 +118,7 @@ def anchoring(request: Request, study: Study) -> HttpResponse:
 
 @study_view(Right.REVIEW)
 def methods_report(request: Request, study: Study) -> HttpResponse:
-    counts, finals = label_counts(study, by_split=True), study.items.filter(state=Item.State.FINAL)
+    counts, finals = label_counts(study), study.items.filter(state=Item.State.FINAL)
     units = RawSQL("jsonb_array_length(annotator_item.spans)", [])
     sizes = {
         split: (posts, count)

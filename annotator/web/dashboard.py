@@ -2,26 +2,30 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from annotator.access import Right, may
-from annotator.models import Item, Job, Study
+from annotator.models import Item, Job, Split, Study
 from annotator.queries.calibration import standing
 from annotator.queries.progress import expected_finish, label_counts, state_counts, throughput
 from annotator.queries.reviews import open_questions
 from annotator.web.guards import Request, study_view
 
+CHARTED_POSTS = 5000  # Keeps the page as quick at any size. The methods report counts all.
+
 
 @study_view(Right.READ)
 def dashboard(request: Request, study: Study) -> HttpResponse:
-    states, by_day, counts = state_counts(study), throughput(study), label_counts(study)
+    states, by_day = state_counts(study), throughput(study)
+    counts = label_counts(study, latest=CHARTED_POSTS)
     if not may(
         study, Right.REVIEW
     ):  # In a small study, that count would betray a partner's answer.
         states[Item.State.OPEN] += states.pop(Item.State.DISPUTED)
-    labels = [(key, counts["", key]) for key in study.tree.keys]
+    labels = [(key, sum(counts[split, key] for split in Split.values)) for key in study.tree.keys]
     context = {
         "states": [(Item.State(state), count) for state, count in states.items() if count],
         "counts": states,
         "total": sum(states.values()),
         "labels": labels,
+        "charted": CHARTED_POSTS,
         "most_used": max(count for _, count in labels),
         "by_day": by_day,
         "busiest": max(by_day.values()),

@@ -59,7 +59,7 @@ def test_a_merged_label_reads_as_its_successor(study, sara, item, tmp_path):
     sara.posts("guide_label", study, "a.social", retire="", successors=["a.life"])
     publishes(sara, study)
     assert exported(tmp_path)["units"][0]["labels"] == ["a.life"]
-    assert label_counts(study)["", "a.life"] == 1
+    assert label_counts(study)["train", "a.life"] == 1
 
 
 def test_a_label_retired_under_an_open_tab_is_flagged_and_the_choices_kept(study, ada, jia, sara):
