@@ -28,9 +28,7 @@ class SummarySerializer(serializers.ModelSerializer):
         ]
 
     def get_state(self, summary: Summary) -> str:
-        is_old = (
-            summary.part and summary.basis and is_out_of_date(summary, final_parts(summary.item))
-        )
+        is_old = is_out_of_date(summary, final_parts(summary.item))
         return Summary.State.STALE if is_old else summary.state
 
 

@@ -79,9 +79,7 @@ def _bring_up_to_date(item: Item, drafts: dict[tuple[int, str, str], Draft], sou
     parts = final_parts(item)
     existing = {summary.part: summary for summary in item.summaries.all()}
     for part, summary in existing.items():
-        if summary.state == State.IMPORTED and not summary.basis and (part in parts or not part):
-            item.summaries.filter(part=part).update(basis=parts.get(part, []))
-        elif part and summary.basis != parts.get(part):
+        if part and summary.basis != parts.get(part):
             if _is_a_persons(summary):
                 item.summaries.filter(part=part).update(state=State.STALE)
             elif part not in parts:

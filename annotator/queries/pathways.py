@@ -8,4 +8,6 @@ def final_parts(item: Item) -> dict[str, Basis]:
 
 def is_out_of_date(summary: Summary, parts: dict[str, Basis]) -> bool:
     """True from the moment that labels change, before any worker has noticed."""
+    if summary.state == Summary.State.IMPORTED:  # It came with its labels, and has no basis.
+        return bool(summary.part) and summary.item.needs_summary
     return summary.state == Summary.State.STALE or summary.basis != parts.get(summary.part)

@@ -165,6 +165,6 @@ def job_status(context: Any, job: Any, reloads: bool = False) -> dict[str, Any]:
         "job": job,
         "study": context["study"],
         "reloads": reloads,
-        "has_no_worker": job.is_active and not job.started_at and job.queue not in served_queues(),
+        "has_no_worker": job.state == "queued" and job.queue not in served_queues(),
         "minutes_left": left and int(left.total_seconds() // 60) + 1,
     }

@@ -81,3 +81,12 @@ def test_a_pasted_text_gets_a_pathway_and_nothing_is_stored(jia, django_assert_m
         "I lost my job today.",
         "I am a worthless loser.",
     ]
+
+
+def test_an_imported_summary_stands_until_its_labels_change(study, ada, sara):
+    units, summaries = [{"start": 0, "end": 8, "labels": ["c"]}], [{"part": "c", "text": "Tears."}]
+    item = ada.adds_post(study, "I cried.", units=units, summaries=summaries)
+    assert not sara.gets("pathway", study, item.pk).context["columns"][2]["is_old"]
+    sara.decides(item, {0: "c.behavioral"}, reason="An act.")
+    work_off()
+    assert item.summaries.get().state == "stale"
