@@ -86,6 +86,7 @@ def test_the_whole_loop(new_page, tmp_path):
         goes(sara, "Review")
         sara.get_by_role("link", name="Start · 1").click()
         expect(sara.locator("tr.differs")).to_have_text(re.compile("worthless loser"))
+        expect(sara.locator("tr.differs")).to_be_focused()
         sara.keyboard.press("ArrowLeft")
         sara.keyboard.press("Enter")
         expect(sara.get_by_text("No dispute is waiting")).to_be_visible()
