@@ -24,6 +24,7 @@ class Spread(NamedTuple):
 
     embedding: float
     ngrams: float
+    selectivity: float = 0  # How much more room an n-gram gets where it tells a label apart.
 
 
 @dataclass(frozen=True)
@@ -88,15 +89,20 @@ def fit_heads(
     # With no example to say otherwise, a label is rare, not an even bet.
     prior = np.where(importance.any(axis=0), np.log(rates / (1 - rates)), -4).astype(np.float32)
 
+    relevance = _relevance(ngrams, targets, importance) ** np.float32(spread.selectivity)
+
     def unpack(flat: np.ndarray) -> list[np.ndarray]:
-        return np.split(flat.astype(np.float32).reshape(-1, len(task.keys)), [len(columns)])
+        on_ngrams, on_dense = np.split(
+            flat.astype(np.float32).reshape(-1, len(task.keys)), [len(columns)]
+        )
+        return [on_ngrams * relevance, on_dense]
 
     def loss_and_gradient(flat: np.ndarray) -> tuple[float, np.ndarray]:
         on_ngrams, on_dense = unpack(flat)
         logits = ngrams @ on_ngrams + dense @ on_dense + prior
         losses = importance * (np.logaddexp(0, logits) - targets * logits)
         errors = importance * (expit(logits) - targets)
-        gradient = np.concatenate([ngrams.T @ errors, dense.T @ errors]).ravel()
+        gradient = np.concatenate([(ngrams.T @ errors) * relevance, dense.T @ errors]).ravel()
         return losses.sum(dtype=float) + flat @ flat / 2, gradient + flat
 
     start = np.zeros((len(columns) + dense.shape[1]) * len(task.keys))
@@ -108,3 +114,10 @@ def fit_heads(
     on_embedding = on_dense[:-2] * np.float32(spread.embedding)
     bias = prior + on_dense[-1] + borrowed.all() * on_dense[-2] - centre @ on_embedding
     return LinearHeads(columns, idf, on_ngrams * np.float32(spread.ngrams), on_embedding, bias)
+
+
+def _relevance(ngrams: Any, targets: np.ndarray, importance: np.ndarray) -> np.ndarray:
+    """The size of each n-gram's log-count ratio for each label (Wang and Manning 2012)."""
+    occurs = (ngrams > 0).astype(np.float32).T
+    with_label, without = (occurs @ (importance * side) + 1 for side in (targets, 1 - targets))
+    return np.abs(np.log(with_label / with_label.sum(axis=0) / (without / without.sum(axis=0))))

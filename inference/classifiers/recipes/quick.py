@@ -13,7 +13,7 @@ from inference.classifiers.task import Example, Progress, Run, Task, hold_out, p
 from inference.encoders.embeddings import embed, sentence_encoder
 from inference.encoders.windows import Text
 
-SPREAD = Spread(embedding=2.5, ngrams=6.0)
+SPREAD = Spread(embedding=2.5, ngrams=6.0, selectivity=0.5)
 HELD_SHARE = 0.2
 HALF_WEIGHT_AT = 200  # With this many of the project's examples, a borrowed one counts half.
 
