@@ -90,3 +90,11 @@ def test_an_imported_summary_stands_until_its_labels_change(study, ada, sara):
     sara.decides(item, {0: "c.behavioral"}, reason="An act.")
     work_off()
     assert item.summaries.get().state == "stale"
+
+
+def test_a_pathway_opens_before_it_has_any_summary_and_one_can_be_asked_for(study, ada, sara):
+    item = ada.adds_post(study, "I cried.", labels=["c"])
+    assert "New draft" in sara.reads("pathway", study, item.pk)
+    sara.posts("pathway", study, item.pk, part="c", revision=0, redraft="")
+    work_off()
+    assert item.summaries.get().text == "I cried."
