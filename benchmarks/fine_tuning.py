@@ -23,7 +23,7 @@ from inference.classifiers.task import texts_of
 
 SEEDS = (0, 1, 2)
 CORPORA = {"distortions": distortions, "suicide-risk": suicide_risk}
-TIMED_STEPS = 10
+TIMED_STEPS = 5
 _PEAK_MEMORY = """
 import sys, pathlib
 from inference.classifiers import load_classifier
