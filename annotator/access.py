@@ -3,17 +3,22 @@
 from enum import Enum, auto
 from uuid import UUID
 
+from allauth.mfa.models import Authenticator
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
+from annotator.domain.errors import Refusal, gettext_noop
 from annotator.models import (
     Annotation,
     Assignment,
     Dataset,
+    Erasure,
+    ExportFile,
     Item,
     Job,
     Membership,
+    Post,
     Role,
     Study,
     User,
@@ -22,18 +27,42 @@ from annotator.models import (
 
 class Right(Enum):
     READ = auto()  # The guide, progress and one's own work.
-    LABEL = auto()
+    LABEL = auto()  # Also escalating a post, and masking what was missed.
     REVIEW = auto()  # Every post; disputes, summaries, agreement and the guide's drafts.
+    TRIAGE = auto()
+    REVEAL = auto()  # Originals and real handles, and lifting a mask.
     MANAGE = auto()  # Team, settings, imports, exports and models.
+    ERASE = auto()
+    AUDIT = auto()
 
 
+_EVERYONE, _SENIORS = set(Role.values), {Role.SENIOR.value, Role.ADMIN.value}
 ROLES_WITH: dict[Right, set[str]] = {
-    Right.READ: {Role.JUNIOR, Role.SENIOR, Role.ADMIN},
-    Right.LABEL: {Role.JUNIOR, Role.SENIOR, Role.ADMIN},
-    Right.REVIEW: {Role.SENIOR, Role.ADMIN},
+    Right.READ: _EVERYONE,
+    Right.LABEL: _EVERYONE,
+    Right.REVIEW: _SENIORS,
+    Right.TRIAGE: _SENIORS,
+    Right.REVEAL: _SENIORS,
     Right.MANAGE: {Role.ADMIN},
+    Right.ERASE: {Role.ADMIN},
+    Right.AUDIT: {Role.ADMIN},
 }
 UNFINISHED = (Assignment.Status.RESERVED, Assignment.Status.CLAIMED)
+
+
+class SecondFactorNeeded(Refusal):
+    def __init__(self) -> None:
+        super().__init__(gettext_noop("This project asks for a second factor. Set it up to go on."))
+
+
+def has_second_factor(user: User) -> bool:
+    return Authenticator.objects.filter(user=user, type=Authenticator.Type.TOTP).exists()
+
+
+def require_owner(actor: User | None) -> None:
+    """Accounts and the status page span projects, so no project's admin may have them."""
+    if actor and not actor.is_owner:
+        raise Http404
 
 
 def may(study: Study, right: Right) -> bool:
@@ -69,6 +98,8 @@ def access_study(user: User, study_id: UUID, right: Right) -> Study:
     study = get_object_or_404(studies_of(user), pk=study_id)
     if not may(study, right):
         raise Http404
+    if study.project.requires_second_factor and not has_second_factor(user):
+        raise SecondFactorNeeded
     return study
 
 
@@ -102,11 +133,30 @@ def visible_annotations(user: User, study: Study) -> QuerySet[Annotation]:
 
 def access_assignment(user: User, study: Study, assignment_id: int) -> Assignment:
     seats = study.assignments.filter(rater=user).select_related("item__post")
-    return get_object_or_404(seats, pk=assignment_id)
+    seat = get_object_or_404(seats, pk=assignment_id)
+    seat.study = seat.item.study = study
+    return seat
 
 
 def visible_datasets(study: Study) -> QuerySet[Dataset]:
     return study.datasets.filter(has_open_answers=False)
+
+
+def access_export(study: Study, file_id: UUID) -> ExportFile:
+    """A file that may hold erased or newly masked text is withheld until that has been checked."""
+    current = visible_datasets(study).filter(redactions__gte=study.project.redactions)
+    return get_object_or_404(ExportFile, pk=file_id, dataset__in=current)
+
+
+def access_post(study: Study, post_id: int) -> Post:
+    """For seniors: any screened post of the project, whichever study shows it."""
+    return get_object_or_404(study.project.posts.exclude(text=""), pk=post_id)
+
+
+def visible_erasures(user: User) -> QuerySet[Erasure]:
+    projects = studies_of(user).filter(role__in=ROLES_WITH[Right.ERASE]).values("project")
+    mine = Q(project_id__in=projects) | Q(created_by=user, kind=Erasure.Kind.PROJECT)
+    return Erasure.objects.filter(mine | Q(kind=Erasure.Kind.PROJECT) if user.is_owner else mine)
 
 
 def visible_jobs(user: User, study: Study) -> QuerySet[Job]:

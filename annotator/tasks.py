@@ -3,23 +3,20 @@
 import logging
 import subprocess
 import sys
-import threading
-import time
 from typing import Any
 
 from celery import shared_task
 from celery.signals import worker_ready
-from django.db import close_old_connections, connection
+from django.db import close_old_connections
 from django.utils import timezone
 
 from annotator.domain.errors import Refusal
-from annotator.models import Job, Worker
+from annotator.models import Job
+from annotator.pipelines.pulse import beat, keep_doing
 from annotator.pipelines.running import JobStopped, run_job
-from annotator.pipelines.sweeping import WORKER_DIED, sweep
+from annotator.pipelines.sweeping import WORKER_DIED
 
 logger = logging.getLogger(__name__)
-
-PULSE_SECONDS = 2
 
 
 @shared_task(name="run_job")
@@ -54,17 +51,4 @@ def _run_in_fresh_process(job: Job) -> None:
 @worker_ready.connect
 def start_pulse(sender: Any, **_: Any) -> None:
     queues = list(sender.app.amqp.queues.consume_from)
-    threading.Thread(target=_pulse, args=[queues], daemon=True).start()
-
-
-def _pulse(queues: list[str]) -> None:
-    while True:
-        try:
-            for queue in queues:
-                Worker(queue=queue, seen_at=timezone.now()).save()
-            if Job.Queue.DEFAULT in queues:
-                sweep()
-        except Exception:
-            logger.exception("The worker's pulse failed")
-            connection.close()
-        time.sleep(PULSE_SECONDS)
+    keep_doing(lambda: beat(queues))

@@ -35,3 +35,12 @@ def distortions(data: Path, part: str) -> list[Example]:
 def suicide_risk(data: Path, part: str) -> list[Example]:
     rows = table(data / "weibo" / f"suicide_{'val' if part == 'test' else part}_LLM.csv")
     return [Example(Text(row["comment"]), {("low", "high")[int(row["label"])]}) for row in rows]
+
+
+def made_up_posts(data, count):
+    """Each joins three public comments."""
+    texts = [example.text.text for example in distortions(data, "train")]
+    size = len(texts)
+    for n in range(count):
+        parts = (texts[at % size] for at in (n, n // size + n + 1, 7 * n + 3))
+        yield {"id": str(n), "author": f"u{n // 5}", "text": "。".join(parts)}

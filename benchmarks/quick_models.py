@@ -1,9 +1,7 @@
 """The starter model, the `quick` recipe, and choosing what to label."""
 
 import statistics
-import tempfile
 import time
-from pathlib import Path
 
 import numpy as np
 from sklearn.metrics import roc_auc_score
@@ -14,7 +12,7 @@ from inference.classifiers import starter_classifier, train
 from inference.classifiers.decisions import micro_f1
 from inference.classifiers.selection import queue_order
 from inference.classifiers.task import texts_of
-from inference.encoders.embeddings import embed
+from inference.encoders.embeddings import MemoryCache, embed
 
 STRESSORS = ["a.life", "a.social", "a.study_work", "a.symptom"]
 STEP = 100
@@ -49,7 +47,7 @@ def starter(data, part="test"):
     }
 
 
-def _f1(model, test, cache):
+def f1_of(model, test, cache=None):
     present, known = model.task.truth(test)
     chosen = model.decide(model.predict_proba(texts_of(test), cache))
     return micro_f1(present, model.task.matrix(list(map(set, chosen))), known)
@@ -59,26 +57,25 @@ def active_learning(data, seeds=range(5), pool=None, test=None):
     """Label in steps of 100, retraining after each, against labelling in random order."""
     pool, test = pool or distortions(data, "train"), test or distortions(data, "test")
     task, figures = task_for("distortions"), {"active_600": [], "random_600": [], "random_1000": []}
-    with tempfile.TemporaryDirectory() as folder:
-        cache = Path(folder)
-        vectors = embed([example.text.text for example in pool], cache)
+    cache = MemoryCache()
+    vectors = embed([example.text.text for example in pool], cache)
 
-        def fitted(rows):
-            return train("quick", task, [pool[row] for row in rows], cache_folder=cache)
+    def fitted(rows):
+        return train("quick", task, [pool[row] for row in rows], cache=cache)
 
-        for seed in seeds:
-            order = np.random.default_rng(seed).permutation(len(pool)).tolist()
-            for count in (600, 1000):
-                figures[f"random_{count}"].append(_f1(fitted(order[:count]), test, cache))
-            done = order[:STEP]
-            while len(done) < 600:
-                rest = sorted(set(order) - set(done))
-                scores = fitted(done).predict_proba([pool[row].text for row in rest], cache)
-                counts = task.truth([pool[row] for row in done])[0].sum(axis=0)
-                done += [
-                    rest[at] for at in queue_order(scores, vectors[rest], counts, seed=seed)[:STEP]
-                ]
-            figures["active_600"].append(_f1(fitted(done), test, cache))
+    for seed in seeds:
+        order = np.random.default_rng(seed).permutation(len(pool)).tolist()
+        for count in (600, 1000):
+            figures[f"random_{count}"].append(f1_of(fitted(order[:count]), test, cache))
+        done = order[:STEP]
+        while len(done) < 600:
+            rest = sorted(set(order) - set(done))
+            scores = fitted(done).predict_proba([pool[row].text for row in rest], cache)
+            counts = task.truth([pool[row] for row in done])[0].sum(axis=0)
+            done += [
+                rest[at] for at in queue_order(scores, vectors[rest], counts, seed=seed)[:STEP]
+            ]
+        figures["active_600"].append(f1_of(fitted(done), test, cache))
     return {
         name: [round(statistics.fmean(f1), 4), round(statistics.stdev(f1), 4)]
         for name, f1 in figures.items()

@@ -10,20 +10,12 @@ import subprocess
 import time
 
 from annotator.formats.writers.posts import write_lines
-from benchmarks.corpora import distortions
+from benchmarks.corpora import made_up_posts
 from benchmarks.homes import scratch_home
 from tests.serving import serving
 
 POSTS = int(os.environ.get("BENCHMARK_POSTS", 100_000))
 CSRF = "x" * 32
-
-
-def _posts(data, count):
-    texts = [example.text.text for example in distortions(data, "train")]
-    size = len(texts)
-    for n in range(count):
-        parts = (texts[at % size] for at in (n, n // size + n + 1, 7 * n + 3))
-        yield {"id": str(n), "author": f"u{n // 5}", "text": "。".join(parts)}
 
 
 def make_team():
@@ -165,7 +157,7 @@ def side_by_side(data):
                 subprocess.check_output([python, script, str(POSTS), "--write", file])
             )
         else:
-            write_lines(_posts(data, POSTS), file)
+            write_lines(made_up_posts(data, POSTS), file)
         figures, team = _in_and_out(pathways, file, POSTS)
         with serving(pathways.home) as (_, origin):
             time.sleep(15)  # The workers are still starting.
@@ -201,7 +193,7 @@ def double_rated(data):
         }
 
     with scratch_home() as pathways:
-        write_lines(map(rated, _posts(data, POSTS)), file := pathways.folder / "posts.jsonl")
+        write_lines(map(rated, made_up_posts(data, POSTS)), file := pathways.folder / "posts.jsonl")
         figures, team = _in_and_out(pathways, file, POSTS)
         figures |= pathways.inside(recount)
         pathways.inside(skip_summaries)
@@ -221,7 +213,7 @@ def skip_summaries():
 
 def million(data):
     with scratch_home() as pathways:
-        write_lines(_posts(data, 1_000_000), file := pathways.folder / "posts.jsonl")
+        write_lines(made_up_posts(data, 1_000_000), file := pathways.folder / "posts.jsonl")
         return _in_and_out(pathways, file, 1_000_000)[0]
 
 

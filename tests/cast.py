@@ -17,7 +17,7 @@ from annotator.models import Job, Role, Study, User
 from annotator.pipelines.running import run_job
 from annotator.pipelines.sweeping import sweep
 
-MODEL_JOBS = ("suggesting.suggest", "summarising.check")
+MODEL_JOBS = ("suggesting.suggest", "summarising.check", "risk.score_backlog")
 
 
 def work_off(*, models=False):

@@ -5,7 +5,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-for name in ("DATABASE_URL", "PATHWAYS_BROKER_URL", "PATHWAYS_URL", "PATHWAYS_DEMO"):
+for name in [name for name in os.environ if name == "DATABASE_URL" or name.startswith("PATHWAYS_")]:
     os.environ.pop(name, None)
 HOME = Path(tempfile.mkdtemp(prefix="pathways-tests-"))
 os.environ.update(

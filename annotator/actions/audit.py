@@ -1,8 +1,10 @@
+from collections.abc import Iterable
+from typing import Any
 from uuid import UUID
 
 from django.db.models import Model
 
-from annotator.models import Event, User
+from annotator.models import Event, Study, User
 
 
 def record(
@@ -23,3 +25,14 @@ def record(
         item_id=item_id,
         details=details,
     )
+
+
+def record_for_account(verb: str, user: User, *, actor: User | None, **details: Any) -> None:
+    """An account belongs to no project, so each of its projects' trails gets the event."""
+    for project_id in list(user.memberships.values_list("project", flat=True)) or [None]:
+        record(verb, user, actor=actor, project_id=project_id, **details)
+
+
+def note_viewed(study: Study, post_ids: Iterable[int], *, actor: User) -> None:
+    if posts := sorted(post_ids):
+        record("posts.viewed", study, actor=actor, project_id=study.project_id, posts=posts)

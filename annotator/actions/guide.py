@@ -91,6 +91,7 @@ def add_example(item: Item, unit: int, key: str, *, actor: User) -> None:
         examples = _entry(draft, key)["examples"].setdefault(item.post.language, [])
         if item.sentences[unit] not in examples:
             examples.append(item.sentences[unit])
+        item.post.quotations.get_or_create(text=item.sentences[unit].strip())
 
 
 @transaction.atomic

@@ -5,39 +5,24 @@ from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
-from django.db import connection, transaction
+from django.conf import settings
+from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext_noop
 
 from annotator.access import Right, require
 from annotator.actions.audit import record
+from annotator.actions.deleting import delete_posts
+from annotator.actions.files import tidy_files_after_commit
 from annotator.actions.jobs import JobKind, enqueue
 from annotator.domain.errors import Conflict, Refusal
+from annotator.formats.sealed import seal
 from annotator.models import Annotation, Assignment, Import, Job, Post, Project, Study, User
+from annotator.models.files import scratch
 
 CHECK = JobKind("importing.files.run_upload", gettext_noop("Checking a file"))
 STORE = JobKind("importing.files.run_upload", gettext_noop("Importing posts"))
 UPLOAD_LIFE = timedelta(days=1)
-
-# Plain SQL, since Django would first load every row to follow its relations.
-_DELETE_POSTS = """
-    CREATE TEMPORARY TABLE gone ON COMMIT DROP AS
-    SELECT item.id FROM annotator_item item JOIN annotator_post post ON post.id = item.post_id
-    WHERE post.project_id = %(project)s AND post.id BETWEEN %(first)s AND %(last)s;
-    ANALYZE gone;
-    DELETE FROM annotator_mark WHERE annotation_id IN (
-        SELECT id FROM annotator_annotation WHERE item_id IN (TABLE gone));
-    DELETE FROM annotator_annotation WHERE item_id IN (TABLE gone);
-    DELETE FROM annotator_assignment WHERE item_id IN (TABLE gone);
-    DELETE FROM annotator_prediction WHERE item_id IN (TABLE gone);
-    DELETE FROM annotator_summary WHERE item_id IN (TABLE gone);
-    DELETE FROM annotator_question WHERE item_id IN (TABLE gone);
-    DELETE FROM annotator_suspect WHERE item_id IN (TABLE gone);
-    DELETE FROM annotator_item WHERE id IN (TABLE gone);
-    DELETE FROM annotator_post WHERE project_id = %(project)s AND id BETWEEN %(first)s AND %(last)s;
-    DELETE FROM annotator_author author WHERE project_id = %(project)s
-        AND NOT EXISTS (SELECT FROM annotator_post WHERE author_id = author.id)
-"""
 
 
 def lock_for_import(project_id: UUID) -> None:
@@ -48,11 +33,13 @@ def lock_for_import(project_id: UUID) -> None:
 def upload_file(
     study: Study, name: str, chunks: Iterable[bytes], *, options: dict[str, Any], actor: User
 ) -> Import:
-    """Keep the file aside. Nothing in it is stored as a post until `start_import`."""
+    """Keep the file aside, encrypted. Nothing in it is stored as a post until `start_import`."""
     require(actor, study.project_id, Right.MANAGE)
     batch = study.imports.create(file_name=name[-255:], created_by=actor, options=options)
-    with batch.path.open("wb") as file:
-        file.writelines(chunks)
+    with scratch() as folder:
+        with (folder / "upload").open("wb") as file:
+            seal(chunks, file, settings.ENCRYPTION_KEY, str(batch.pk))
+        batch.upload.put(folder / "upload")
     record("file.uploaded", batch, actor=actor, project_id=study.project_id)
     return batch
 
@@ -77,9 +64,8 @@ def discard_upload(batch: Import, *, actor: User | None) -> None:
     require(actor, batch.study.project_id, Right.MANAGE)
     if batch.state != Import.State.PENDING or (batch.job and batch.job.is_active):
         raise Conflict(gettext_noop("This file is being handled already."))
-    batch.path.unlink(missing_ok=True)
-    batch.rejected_path.unlink(missing_ok=True)
     batch.delete()
+    tidy_files_after_commit()
 
 
 def discard_old_uploads() -> None:
@@ -114,12 +100,13 @@ def undo_import(batch: Import, *, actor: User) -> None:
         or Assignment.objects.filter(item__post__in=posts, rater__in=members).exists()
         or Annotation.objects.filter(item__post__in=posts, author__in=members).exists()
         or posts.filter(items__summaries__signed_by__isnull=False).exists()
+        or posts.filter(flag__handled_by__isnull=False).exists()
+        or posts.filter(quotations__isnull=False).exists()
         or posts.filter(items__gold__isnull=False).exists()
     ):
         raise Refusal(gettext_noop("Work has been done on these posts, so the import must stay."))
-    with connection.cursor() as cursor:
-        cursor.execute(_DELETE_POSTS, {"project": project_id, "first": first, "last": last})
-    batch.state = Import.State.UNDONE
-    batch.save(update_fields=["state"])
-    batch.rejected_path.unlink(missing_ok=True)
+    delete_posts(project_id, posts)
+    batch.state, batch.has_rejected_file = Import.State.UNDONE, False
+    batch.save(update_fields=["state", "has_rejected_file"])
+    tidy_files_after_commit()
     record("import.undone", batch, actor=actor, project_id=project_id)

@@ -1,11 +1,13 @@
 """Asking for background work, and calling it off."""
 
 import logging
+from datetime import timedelta
 from functools import partial
 from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
@@ -46,6 +48,20 @@ def enqueue(kind: JobKind, study: Study, *, actor: User | None = None, **argumen
         job = create_job(kind, study, actor=actor, **arguments)
         transaction.on_commit(partial(send, job))
     return job
+
+
+def enqueue_where_due(
+    kind: JobKind, studies: QuerySet[Study], rest: timedelta = timedelta(minutes=10)
+) -> None:
+    """For the sweeper. It leaves a job that is under way alone, and rests after one that failed."""
+    busy = Q(state__in=[Job.State.QUEUED, Job.State.RUNNING])
+    busy |= Q(
+        state__in=[Job.State.FAILED, Job.State.CANCELLED], finished_at__gt=timezone.now() - rest
+    )
+    for study in studies.exclude(
+        Exists(Job.objects.filter(busy, study=OuterRef("pk"), kind=kind.function))
+    ):
+        enqueue(kind, study)
 
 
 def send(job: Job) -> None:

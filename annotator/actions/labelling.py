@@ -13,14 +13,16 @@ from django.utils.translation import gettext_noop
 from annotator.access import Right, members_with, require
 from annotator.actions.audit import record
 from annotator.actions.calibration import conclude_qualifying
+from annotator.actions.exposure import count_exposure, hand_stranded_to_seniors
 from annotator.actions.queue import open_seat
-from annotator.actions.settling import compare, store_annotation
+from annotator.actions.settling import checked_onset, compare, store_annotation
 from annotator.domain.choices import Choice, Span, likeness, most_specific
 from annotator.domain.errors import Conflict, Refusal
 from annotator.domain.notes import checked_text
 from annotator.domain.schemes import check_choices
 from annotator.models import Annotation, Assignment, Item, Question, Role, Study, User
 from annotator.queries.answers import latest_answers
+from annotator.queries.seats import content_notice
 
 Status, Purpose = Assignment.Status, Assignment.Purpose
 
@@ -63,6 +65,7 @@ class Answer:
     note: str = ""
     seconds: float | None = None
     spans: Sequence[Span] | None = None  # The sentences that the rater saw, if known.
+    onset: int | None = None
 
 
 @dataclass(frozen=True)
@@ -158,6 +161,7 @@ def submit_annotation(
         unsure=sorted(set(answer.unsure) & set(range(unit_count))),
         note=checked_text(answer.note),
         seconds=answer.seconds,
+        onset=checked_onset(item, answer.choices, answer.onset),
     )
     store_annotation(annotation, answer.choices)
     seat.status, seat.revision = Status.SUBMITTED, annotation.revision
@@ -178,6 +182,8 @@ def submit_annotation(
         if len(answers) >= seat.seat_count:
             compare(item, answers)
             item.save(update_fields=["state", "dispute", "final", "final_at", "needs_summary"])
+        elif seat.is_sensitive:
+            hand_stranded_to_seniors(Item.objects.filter(pk=item.pk), study)
     conclude_qualifying(seat)
     return annotation
 
@@ -188,6 +194,7 @@ def _repeated_submission(seat: Assignment, answer: Answer, based_on: int) -> Ann
     if (
         latest is None
         or latest.revision != based_on + 1
+        or latest.onset not in (None, answer.onset)
         or (latest.choices, latest.note)
         != (most_specific(answer.choices), checked_text(answer.note))
     ):
@@ -227,6 +234,23 @@ def skip_assignment(study: Study, seat_id: int, reason: str, *, actor: User) -> 
         item.assignments.filter(status=Status.WAITING).delete()
         item.state, item.dispute = Item.State.DISPUTED, Item.Dispute.SKIPPED
         item.save(update_fields=["state", "dispute"])
+
+
+@transaction.atomic
+def decline_assignment(study: Study, seat_id: int, *, actor: User) -> None:
+    """Hand a flagged post back. Unlike a skip, it shows in no count, history or export."""
+    require(actor, study.project_id, Right.LABEL)
+    member = actor.memberships.select_for_update(no_key=True).get(project=study.project_id)
+    seat = _lock(study, seat_id, actor)
+    if seat.status != Status.CLAIMED:
+        return
+    Assignment.objects.filter(pk=seat.pk).update(status=Status.WITHDRAWN, draft=None)
+    if content_notice(seat) == "flagged":
+        count_exposure(member, -1)
+    conclude_qualifying(seat)
+    if seat.purpose == Purpose.WORK and seat.item.state == Item.State.OPEN:
+        open_seat(seat, number=seat.number)
+        hand_stranded_to_seniors(Item.objects.filter(pk=seat.item_id), study)
 
 
 def _can_still_be_filled(seat: Assignment) -> bool:

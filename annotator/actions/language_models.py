@@ -1,9 +1,7 @@
 """Allowing a language model, and wording what it is asked."""
 
-import ipaddress
 from collections.abc import Sequence
 from typing import Any
-from urllib.parse import urlsplit
 
 from django.db import transaction
 from django.utils.translation import gettext_noop
@@ -11,8 +9,10 @@ from django.utils.translation import gettext_noop
 from annotator.access import Right, require
 from annotator.actions.audit import record
 from annotator.actions.jobs import JobKind, enqueue
+from annotator.actions.registry import NOT_FOR_TIMELINES
 from annotator.actions.suggestions import request_suggestions
 from annotator.domain.errors import Refusal
+from annotator.domain.hosts import check_address
 from annotator.domain.notes import checked_text
 from annotator.models import Endpoint, Job, Prediction, Project, Study, User
 from annotator.models.encryption import encrypt
@@ -24,41 +24,13 @@ SUMMARY_LAB = JobKind(
 )
 
 
-def _check_address(base_url: str) -> None:
-    try:
-        parts = urlsplit(base_url)
-        is_plain = (
-            parts.hostname
-            and parts.port != 0
-            and not (parts.username or parts.query or parts.fragment)
-        )
-    except ValueError:
-        is_plain = False
-    if not is_plain or not (
-        parts.scheme == "https" or (parts.scheme == "http" and _is_nearby(parts.hostname or ""))
-    ):
-        raise Refusal(
-            gettext_noop(
-                "Give an https address like https://api.openai.com/v1. Plain http is for this machine or your own network only."
-            )
-        )
-
-
-def _is_nearby(host: str) -> bool:
-    try:
-        address = ipaddress.ip_address(host)
-    except ValueError:
-        return "." not in host
-    return address.is_private and not address.is_link_local
-
-
 @transaction.atomic
 def allow_endpoint(
     project: Project, base_url: str, *, key: str, actor: User | None, **settings: Any
 ) -> None:
     """An empty key keeps the stored one, unless the address changes: it is for that host alone."""
     require(actor, project.pk, Right.MANAGE)
-    _check_address(base_url := base_url.strip().rstrip("/"))
+    check_address(base_url := base_url.strip().rstrip("/"))
     if not (key.isascii() and key.isprintable()):
         raise Refusal(gettext_noop("The key has characters that no key has. Copy it again."))
     if key or not Endpoint.objects.filter(project=project, base_url=base_url).exists():
@@ -92,6 +64,8 @@ def forbid_endpoint(project: Project, *, actor: User | None) -> None:
 def choose_helpers(study: Study, *, llm_strategy: str, summariser: str, actor: User | None) -> None:
     """Say what suggests labels and what drafts summaries. Failed suggestions are tried again."""
     require(actor, study.project_id, Right.MANAGE)
+    if llm_strategy and study.is_timeline:
+        raise Refusal(NOT_FOR_TIMELINES)
     if llm_strategy or summariser == Study.Summariser.LLM:
         allowed_endpoint(study)
     if (
@@ -136,6 +110,8 @@ def request_trial(
     actor: User,
 ) -> Job:
     require(actor, study.project_id, Right.REVIEW)
+    if study.is_timeline:
+        raise Refusal(NOT_FOR_TIMELINES)
     allowed_endpoint(study)
     return enqueue(
         LAB,

@@ -29,7 +29,7 @@ SETTINGS = {
 
 
 @transaction.atomic
-def create_project(name: str, *, actor: User | None) -> Project:
+def create_project(name: str, *, is_live: bool = False, actor: User | None) -> Project:
     """Make a project with the actor as its admin, or the installation's owner for a command."""
     if actor and not may_create_projects(actor):
         raise Http404
@@ -38,7 +38,7 @@ def create_project(name: str, *, actor: User | None) -> Project:
         raise Refusal(gettext_noop("A project’s name needs 1 to 100 characters."))
     try:
         with transaction.atomic():
-            project = Project.objects.create(name=name)
+            project = Project.objects.create(name=name, is_live=is_live)
     except IntegrityError:
         raise Refusal(gettext_noop("A project of that name exists. Choose another name.")) from None
     for admin in [actor] if actor else User.objects.filter(is_owner=True):
@@ -60,11 +60,17 @@ def open_study(project: Project, tree: SchemeTree, *, actor: User | None) -> Stu
     scheme = project.schemes.create(
         name=tree.name, document=tree.as_document(), published_at=timezone.now()
     )
-    study = project.studies.create(scheme=scheme)
+    study = project.studies.create(scheme=scheme, is_timeline=tree.is_timeline)
     with connection.cursor() as cursor:
         cursor.execute(
             "INSERT INTO annotator_item (study_id, post_id) "
-            "SELECT %s, id FROM annotator_post WHERE project_id = %s ORDER BY id",
+            "SELECT %s, min(id) FROM annotator_post WHERE project_id = %s "
+            + (
+                "AND author_id IS NOT NULL GROUP BY author_id"
+                if tree.is_timeline
+                else "GROUP BY id"
+            )
+            + " ORDER BY 2",
             [study.pk, project.pk],
         )
         if cursor.rowcount:

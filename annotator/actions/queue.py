@@ -12,10 +12,12 @@ from django.utils import timezone
 from django.utils.translation import gettext_noop
 
 from annotator.access import UNFINISHED, Right, members_with, require
-from annotator.actions.audit import record
+from annotator.actions.audit import note_viewed, record
+from annotator.actions.exposure import count_exposure, takes_flagged_now
 from annotator.domain.errors import Refusal
-from annotator.models import Assignment, Item, Project, Role, Split, Study, User
+from annotator.models import Assignment, Item, Membership, Project, Role, Split, Study, User
 from annotator.queries.calibration import must_qualify, unseen_gold
+from annotator.queries.seats import content_notice
 
 Status, Purpose = Assignment.Status, Assignment.Purpose
 
@@ -23,6 +25,16 @@ LEASE = timedelta(minutes=30)
 MAX_BULK_ITEMS = 10_000
 MOST_MODEL_PRIORITY = 20_000  # A senior's priorities are far above it.
 
+_CLAIMED_FIELDS = [
+    "rater",
+    "status",
+    "lease_until",
+    "draft",
+    "draft_stamp",
+    "shown",
+    "is_held_back",
+    "seat_count",
+]
 _NEW_TO_RATER = """
     NOT EXISTS (
         SELECT FROM annotator_assignment own
@@ -33,7 +45,7 @@ _NEW_TO_RATER = """
 _FIRST_WAITING = f"""
     SELECT id FROM annotator_assignment seat
     WHERE %(takes_work)s AND study_id = %(study)s AND status = 'waiting'
-      AND follows_rater <> %(rater)s AND {_NEW_TO_RATER}
+      AND follows_rater <> %(rater)s AND (%(takes_flagged)s OR NOT is_sensitive) AND {_NEW_TO_RATER}
     ORDER BY number DESC, priority DESC, item_id LIMIT 1
 """
 # COALESCE stops at the first answer: the rater's own seat, a lapsed one, then the queue.
@@ -44,7 +56,8 @@ _NEXT_SEAT = f"""
          ORDER BY status, priority DESC, id LIMIT 1 FOR NO KEY UPDATE),
         (SELECT id FROM annotator_assignment seat
          WHERE %(takes_work)s AND study_id = %(study)s AND status = 'claimed'
-           AND lease_until < %(now)s AND purpose = 'work' AND {_NEW_TO_RATER}
+           AND lease_until < %(now)s AND purpose = 'work'
+           AND (%(takes_flagged)s OR NOT is_sensitive) AND {_NEW_TO_RATER}
          ORDER BY lease_until LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED),
         ({_FIRST_WAITING} FOR NO KEY UPDATE SKIP LOCKED)
     )
@@ -54,32 +67,44 @@ _NEXT_SEAT = f"""
 @transaction.atomic
 def claim_next(study: Study, *, actor: User) -> Assignment | None:
     """Return the seat that the rater should work on now, under a fresh lease."""
-    is_junior = _take_turn(study, actor) == Role.JUNIOR
+    member = _take_turn(study, actor)
+    is_junior, takes_flagged = member.role == Role.JUNIOR, takes_flagged_now(member, study)
     takes_work = not (is_junior and must_qualify(study, actor))
-    seat_id = _lock_next_seat(study, actor, takes_work=takes_work)
+    seat_id = _lock_next_seat(study, actor, takes_work=takes_work, takes_flagged=takes_flagged)
     if seat_id is None:
         return None
     seats = Assignment.objects.select_related("item__post", "item__prediction")
     seat = seats.defer("item__post__original", "item__prediction__scores").get(pk=seat_id)
+    is_new = seat.status != Status.CLAIMED or seat.rater_id != actor.pk
     seat.study = seat.item.study = study
     if seat.rater_id != actor.pk:
-        if is_junior and random.random() < study.gold_share and (item := unseen_gold(study, actor)):
-            seat = Assignment(item=item, study=study, rater=actor, purpose=Purpose.GOLD)
+        mixes_gold = is_junior and random.random() < study.gold_share
+        if mixes_gold and (item := unseen_gold(study, actor, takes_flagged=takes_flagged)):
+            seat = study.assignments.create(
+                item=item, rater=actor, purpose=Purpose.GOLD, status=Status.RESERVED
+            )
+            seat.refresh_from_db(fields=["is_sensitive"])
         else:
             _hand_over(seat, actor)
     seat.status = Status.CLAIMED
     seat.lease_until = max(timezone.now() + LEASE, seat.lease_until or timezone.now())
     _note_suggestions(seat)
-    seat.save()
+    seat.save(update_fields=_CLAIMED_FIELDS)
+    note_viewed(study, [seat.item.post_id], actor=actor)
+    if is_new and content_notice(seat) == "flagged":
+        count_exposure(member)
     return seat
 
 
-def _lock_next_seat(study: Study, rater: User, *, takes_work: bool) -> int | None:
+def _lock_next_seat(
+    study: Study, rater: User, *, takes_work: bool, takes_flagged: bool
+) -> int | None:
     values: dict[str, Any] = {
         "study": study.pk,
         "rater": rater.pk,
         "now": timezone.now(),
         "takes_work": takes_work,
+        "takes_flagged": takes_flagged,
     }
 
     def first(query: str) -> int | None:
@@ -94,11 +119,11 @@ def _lock_next_seat(study: Study, rater: User, *, takes_work: bool) -> int | Non
     return seat_id
 
 
-def _take_turn(study: Study, rater: User) -> str:
-    """Check the right, make a rater's two tabs wait for each other, and return the role."""
+def _take_turn(study: Study, rater: User) -> Membership:
+    """Check the right, make a rater's two tabs wait for each other."""
     member = members_with(study.project_id, Right.LABEL).filter(user=rater)
-    for role in member.select_for_update(of=["self"], no_key=True).values_list("role", flat=True):
-        return role
+    for found in member.select_for_update(of=["self"], no_key=True):
+        return found
     raise Http404
 
 

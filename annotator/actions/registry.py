@@ -1,6 +1,5 @@
 """Training, promoting and rolling back models."""
 
-import shutil
 from collections.abc import Iterable
 from pathlib import Path
 from uuid import uuid4
@@ -13,11 +12,13 @@ from django.utils.translation import gettext_noop
 from annotator.access import Right, require
 from annotator.actions.audit import record
 from annotator.actions.jobs import JobKind, enqueue
+from annotator.actions.screening import request_rescoring
 from annotator.actions.suggestions import request_suggestions
 from annotator.domain.errors import Conflict, Refusal
 from annotator.models import Job, Study, TrainedModel, User
-from annotator.models.datasets import stored_path
+from annotator.models.files import StoredFile, scratch
 from annotator.queries.registry import model_in_use, seems_worse
+from annotator.queries.triage import is_risk_study
 
 Purpose = TrainedModel.Purpose
 
@@ -33,6 +34,10 @@ DOUBT = JobKind(
 ADOPT = JobKind(
     "training.transfer.adopt_upload", gettext_noop("Importing a model"), Job.Queue.TRAINING
 )
+
+
+TIMELINE_RECIPES = ("quick", "best", "paper")
+NOT_FOR_TIMELINES = gettext_noop("This is not available for timelines.")
 
 
 class SeemsWorse(Conflict):
@@ -64,15 +69,20 @@ def request_model_comparison(first: TrainedModel, second: TrainedModel, *, actor
 
 def request_suspects(study: Study, *, actor: User) -> Job:
     require(actor, study.project_id, Right.REVIEW)
+    if study.is_timeline:
+        raise Refusal(NOT_FOR_TIMELINES)
     return enqueue(DOUBT, study, actor=actor)
 
 
+@transaction.atomic
 def upload_model(study: Study, chunks: Iterable[bytes], *, actor: User) -> Job:
     require(actor, study.project_id, Right.MANAGE)
-    name = f"model-{uuid4()}"
-    with stored_path("uploads", name).open("wb") as file:
-        file.writelines(chunks)
-    return enqueue(ADOPT, study, actor=actor, upload=name)
+    upload = StoredFile(f"{study.project_id}/uploads/{uuid4()}")
+    with scratch() as folder:
+        with (folder / "upload").open("wb") as file:
+            file.writelines(chunks)
+        upload.put(folder / "upload")
+    return enqueue(ADOPT, study, actor=actor, upload=upload.name)
 
 
 @transaction.atomic
@@ -80,7 +90,7 @@ def register_model(model: TrainedModel, folder: Path) -> None:
     study = Study.objects.select_for_update(no_key=True).get(pk=model.study_id)
     model.number = study.trained_models.aggregate(last=Max("number", default=0))["last"] + 1
     model.save()
-    shutil.move(folder, model.folder)
+    model.files.put(folder)
     record(
         "model.added",
         model,
@@ -127,6 +137,8 @@ def _put_in_use(study: Study, purpose: str, model: TrainedModel | None) -> None:
     else:
         row.update(llm_strategy="")
         request_suggestions(study)
+        if is_risk_study(study):
+            request_rescoring(study.project)
     study.trained_models.filter(purpose=purpose).update(is_in_use=False)
     if model:
         model.is_in_use, model.promoted_at = True, timezone.now()

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_noop
 from annotator.access import Right, require
 from annotator.actions.audit import record
 from annotator.actions.settling import (
+    checked_onset,
     drop_gold,
     lock_item,
     make_final,
@@ -58,7 +59,13 @@ def _audit(verb: str, target: Item | Annotation | Question, item: Item, actor: U
 
 @transaction.atomic
 def adjudicate(
-    item: Item, choices: Set[Choice], *, reason: str = "", based_on: str, actor: User
+    item: Item,
+    choices: Set[Choice],
+    *,
+    reason: str = "",
+    onset: int | None = None,
+    based_on: str,
+    actor: User,
 ) -> Annotation:
     """Settle a dispute, or confirm or correct a final item. `based_on` is its `item_version`."""
     item = _lock_for_review(item, actor, State.DISPUTED, State.FINAL, based_on=based_on)
@@ -77,6 +84,7 @@ def adjudicate(
         scheme_id=item.study.scheme_id,
         spans=item.spans,
         note=reason,
+        onset=checked_onset(item, choices, onset),
     )
     make_final(item, store_annotation(adjudication, choices))
     item.save()

@@ -6,7 +6,9 @@ from django.utils import timezone
 
 from annotator.access import UNFINISHED
 from annotator.domain.choices import Choice, disagreements, most_specific
+from annotator.domain.errors import Refusal, gettext_noop
 from annotator.models import Annotation, Assignment, Gold, Item, Mark
+from annotator.queries.timelines import posts_of
 
 
 def lock_item(item_id: int) -> Item:
@@ -22,11 +24,24 @@ def store_annotation(annotation: Annotation, choices: Set[Choice]) -> Annotation
     return annotation
 
 
+def checked_onset(item: Item, choices: Set[Choice], onset: int | None) -> int | None:
+    """A timeline's second label comes with the message at which one could tell."""
+    tree = item.study.tree
+    if not tree.is_timeline or Choice(0, tree.keys[1]) not in choices:
+        return None
+    if not onset or not posts_of(item).filter(pk=onset).exists():
+        raise Refusal(gettext_noop("Mark the first message at which you could tell."))
+    return onset
+
+
 def compare(item: Item, answers: Sequence[Annotation]) -> None:
     """Make the item final or disputed, given every rater's latest answer. The caller saves it."""
     differences = disagreements(*(answer.choices_on(item) for answer in answers))
     if not differences:
-        make_final(item, answers[-1])
+        if len({answer.onset for answer in answers} - {None}) > 1:
+            item.state, item.dispute = Item.State.DISPUTED, Item.Dispute.ONSET
+        else:
+            make_final(item, answers[-1])
         return
     item.state = Item.State.DISPUTED
     is_subtype = all("." in key for _, key in differences)

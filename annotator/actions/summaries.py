@@ -1,16 +1,15 @@
 """Asking for summaries, editing them and signing them."""
 
 from collections.abc import Set
-from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 from django.utils.translation import gettext_noop
 
 from annotator.access import Right, require
 from annotator.actions.audit import record
-from annotator.actions.jobs import JobKind, enqueue
+from annotator.actions.jobs import JobKind, enqueue, enqueue_where_due
 from annotator.actions.settling import lock_item
 from annotator.domain.errors import Conflict, Refusal
 from annotator.domain.notes import checked_text
@@ -20,7 +19,6 @@ from annotator.queries.pathways import final_parts, is_out_of_date
 
 SUMMARISE = JobKind("summarising.summarise", gettext_noop("Drafting summaries"))
 CHECK = JobKind("summarising.check", gettext_noop("Checking summaries"), Job.Queue.MODELS)
-REST_AFTER_FAILURE = timedelta(minutes=10)
 EDITED = "edited"
 
 
@@ -31,15 +29,8 @@ class StaleSummary(Conflict):
 
 def request_due_summaries() -> None:
     """Found by the sweeper, so that submitting a post never waits for the broker."""
-    busy = Q(state__in=[Job.State.QUEUED, Job.State.RUNNING])
-    busy |= Q(
-        state__in=[Job.State.FAILED, Job.State.CANCELLED],
-        finished_at__gt=timezone.now() - REST_AFTER_FAILURE,
-    )
     due = Item.objects.filter(study=OuterRef("pk"), needs_summary=True)
-    jobs = Job.objects.filter(busy, study=OuterRef("pk"), kind=SUMMARISE.function)
-    for study in Study.objects.filter(Exists(due), ~Exists(jobs)):
-        enqueue(SUMMARISE, study)
+    enqueue_where_due(SUMMARISE, Study.objects.filter(Exists(due)))
 
 
 def _lock(item: Item, part: str, based_on: int, actor: User) -> tuple[Summary, dict[str, Basis]]:

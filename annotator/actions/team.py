@@ -31,7 +31,6 @@ def _new_invitation(project: Project | None, role: str) -> tuple[Invitation, str
 @transaction.atomic
 def invite_owner() -> str | None:
     """Return the token that creates the first account, or None if that exists."""
-    Invitation.objects.filter(project=None).delete()
     if User.objects.filter(is_owner=True).exists():
         return None
     return _new_invitation(None, Role.ADMIN)[1]
@@ -60,6 +59,8 @@ def accept_invitation(invitation: Invitation, user: User) -> None:
     deleted, _ = Invitation.objects.filter(pk=invitation.pk).delete()
     if not deleted:
         raise Refusal(gettext_noop("This link has just been used. Ask your admin for a new one."))
+    if invitation.project is None:  # Each web server that started has printed such a link.
+        Invitation.objects.filter(project=None).delete()
     user.is_owner |= invitation.project is None
     user.save()
     for project in [invitation.project] if invitation.project else Project.objects.all():

@@ -4,7 +4,7 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
-from annotator.actions.audit import record
+from annotator.actions.audit import record_for_account
 from annotator.models import Token, User
 from annotator.queries.team import token_digest
 
@@ -17,11 +17,11 @@ def create_token(user: User, *, name: str, scope: str, days: int) -> str:
     token = user.tokens.create(
         name=name, scope=scope, digest=token_digest(secret), expires_at=expires_at
     )
-    record("token.created", token, actor=user, project_id=None, scope=scope)
+    record_for_account("token.created", user, actor=user, token=token.pk, scope=scope)
     return secret
 
 
 @transaction.atomic
 def revoke_token(token: Token) -> None:
-    record("token.revoked", token, actor=token.user, project_id=None)
+    record_for_account("token.revoked", token.user, actor=token.user, token=token.pk)
     token.delete()

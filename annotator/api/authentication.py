@@ -1,10 +1,12 @@
 from typing import Any
 
+from django.core.cache import caches
 from django.utils import timezone
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.permissions import SAFE_METHODS, BasePermission
+from rest_framework.throttling import UserRateThrottle
 
 from annotator.models import Token, User
 from annotator.queries.team import token_digest
@@ -34,3 +36,7 @@ class BearerScheme(OpenApiAuthenticationExtension):
 
     def get_security_definition(self, auto_schema: Any) -> dict[str, str]:
         return {"type": "http", "scheme": "bearer"}
+
+
+class Throttle(UserRateThrottle):
+    cache = caches["local"]

@@ -15,7 +15,9 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotator.access import Right, access_study
+from annotator.actions.audit import note_viewed
 from annotator.api.errors import ErrorSerializer
+from annotator.models import Flag, Item, Study, Summary, User
 
 ERROR_STATUSES = (400, 401, 403, 404, 409, 413, 415, 429)
 PAGE_PARAMETERS = [
@@ -34,7 +36,6 @@ class BoundedJSONParser(JSONParser):
 
 
 class Paging(CursorPagination):
-    ordering = "pk"
     page_size = 100
     page_size_query_param = "page_size"
     max_page_size = 1000
@@ -42,7 +43,12 @@ class Paging(CursorPagination):
 
 class Endpoint(APIView):
     parser_classes: Any = [BoundedJSONParser]
+    ordering: Any = "pk"
     only_reads = False  # True where a POST changes nothing.
+
+
+def id_field(**options: Any) -> serializers.IntegerField:
+    return serializers.IntegerField(min_value=0, max_value=2**62, **options)
 
 
 def _page_of(serializer: type) -> Any:
@@ -80,7 +86,8 @@ def operation(
             if result is None:
                 return Response(status=204)
             if pages:
-                return _paged(result, gives, request)
+                return _paged(result, gives, request, view.ordering, subject)
+            _note_viewed([result], subject, request.user)
             return (
                 Response(gives(result).data, status)
                 if isinstance(gives, serializers.SerializerMetaclass)
@@ -108,10 +115,22 @@ def operation(
     return decorate
 
 
-def _paged(rows: QuerySet, serializer: Any, request: Any) -> Response:
+def _note_viewed(rows: Any, subject: list[Study], user: User) -> None:
+    shown = (row.item if isinstance(row, Summary) else row for row in rows)
+    for study in subject:
+        note_viewed(
+            study, {row.post_id for row in shown if isinstance(row, Item | Flag)}, actor=user
+        )
+
+
+def _paged(
+    rows: QuerySet, serializer: Any, request: Any, ordering: Any, subject: list[Study]
+) -> Response:
     paging = Paging()
+    paging.ordering = ordering
     try:
         page = paging.paginate_queryset(rows, request)
     except (ValueError, DjangoValidationError):
         raise serializers.ValidationError({"cursor": ["Use the cursor as it was given."]}) from None
+    _note_viewed(page, subject, request.user)
     return paging.get_paginated_response(serializer(page, many=True).data)

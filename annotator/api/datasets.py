@@ -5,7 +5,7 @@ from django.http import FileResponse
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 
-from annotator.access import Right, visible_datasets
+from annotator.access import Right, access_export, visible_datasets
 from annotator.actions.datasets import note_download, request_export
 from annotator.api.base import Endpoint, operation
 from annotator.api.jobs import JobSerializer
@@ -54,10 +54,10 @@ class OneFile(Endpoint):
     @operation(Right.MANAGE, gives=bytes)
     def get(self, user: User, study: Study, file_id: UUID) -> FileResponse:
         """Download an exported file."""
-        file = get_object_or_404(ExportFile, pk=file_id, dataset__in=visible_datasets(study))
+        file = access_export(study, file_id)
         note_download(file, actor=user)
         return FileResponse(
-            file.path.open("rb"),
+            file.file.open(),
             filename=file.download_name,
             content_type="application/octet-stream",
         )

@@ -6,7 +6,7 @@ from annotator.access import Right, access_assignment, access_item, visible_anno
 from annotator.actions.labelling import Answer, skip_assignment, submit_annotation
 from annotator.actions.queue import claim_next
 from annotator.actions.reviewing import adjudicate, reopen_item
-from annotator.api.base import Endpoint, operation
+from annotator.api.base import Endpoint, id_field, operation
 from annotator.api.posts import UnitSerializer, units_of
 from annotator.domain.choices import choices_in, keys_by_unit
 from annotator.domain.errors import Refusal
@@ -15,18 +15,12 @@ from annotator.queries.answers import item_version
 from annotator.queries.reviews import disputed_items
 from annotator.queries.seats import seat_document
 
-LARGEST_ID = 2**62
-
 
 def _labels_field(**options: Any) -> serializers.ListField:
     keys = serializers.ListField(child=serializers.CharField(max_length=200))
     return serializers.ListField(
         child=keys, help_text="A list of keys for each unit, in order.", **options
     )
-
-
-def _id_field(**options: Any) -> serializers.IntegerField:
-    return serializers.IntegerField(min_value=0, max_value=LARGEST_ID, **options)
 
 
 def _check_count(labels: list[list[str]], item: Item) -> None:
@@ -43,6 +37,12 @@ class AssignmentSerializer(serializers.Serializer):
     units = UnitSerializer(many=True, help_text="Their labels are the model's suggestions.")
     revision = serializers.IntegerField()
     why_no_suggestions = serializers.CharField(allow_blank=True)
+    notice = serializers.CharField(
+        allow_blank=True, help_text="`flagged` or `unscored`: warn before showing it."
+    )
+    timeline = serializers.JSONField(
+        allow_null=True, help_text="In a timeline study, the `messages`."
+    )
 
 
 class Queue(Endpoint):
@@ -56,7 +56,7 @@ class Queue(Endpoint):
 
 
 class SkipSerializer(serializers.Serializer):
-    assignment = _id_field()
+    assignment = id_field()
     reason = serializers.ChoiceField(Assignment.SkipReason.values)
 
 
@@ -73,21 +73,22 @@ class AnnotationSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Annotation
-        fields = ["id", "post", "kind", "revision", "spans", "labels", "created_at"]
+        fields = ["id", "post", "kind", "revision", "spans", "labels", "onset", "created_at"]
 
     def get_labels(self, annotation: Annotation) -> list[list[str]]:
         return keys_by_unit(annotation.choices, len(annotation.spans))
 
 
 class NewAnnotationSerializer(serializers.Serializer):
-    assignment = _id_field()
+    assignment = id_field()
     labels = _labels_field()
-    based_on = _id_field(default=0, help_text="The revision that you are correcting.")
+    based_on = id_field(default=0, help_text="The revision that you are correcting.")
+    onset = id_field(default=None, help_text="In a timeline, the id of the first telling message.")
     note = serializers.CharField(default="", allow_blank=True)
 
 
 class AnnotationFilterSerializer(serializers.Serializer):
-    post = _id_field(source="item", required=False)
+    post = id_field(source="item", required=False)
     kind = serializers.ChoiceField(Annotation.Kind.values, required=False)
 
 
@@ -108,11 +109,16 @@ class Annotations(Endpoint):
         labels: list[list[str]],
         based_on: int,
         note: str,
+        onset: int | None,
     ) -> Annotation:
         """Submit your labels. Sending the same ones twice stores them once."""
         _check_count(labels, access_assignment(user, study, assignment).item)
         return submit_annotation(
-            study, assignment, Answer(choices_in(labels), note=note), based_on=based_on, actor=user
+            study,
+            assignment,
+            Answer(choices_in(labels), note=note, onset=onset),
+            based_on=based_on,
+            actor=user,
         )
 
 
@@ -126,9 +132,10 @@ class DisputeSerializer(serializers.Serializer):
 
 
 class NewAdjudicationSerializer(serializers.Serializer):
-    post = _id_field()
+    post = id_field()
     version = serializers.CharField(help_text="From the list of disputes.")
     labels = _labels_field()
+    onset = id_field(default=None)
     reason = serializers.CharField(default="", allow_blank=True)
 
 
@@ -149,10 +156,13 @@ class Adjudications(Endpoint):
         version: str,
         labels: list[list[str]],
         reason: str,
+        onset: int | None,
     ) -> Annotation:
         """Decide a dispute."""
         _check_count(labels, item := access_item(user, study, post))
-        return adjudicate(item, choices_in(labels), reason=reason, based_on=version, actor=user)
+        return adjudicate(
+            item, choices_in(labels), reason=reason, onset=onset, based_on=version, actor=user
+        )
 
 
 class Reopening(Endpoint):

@@ -1,5 +1,3 @@
-import tempfile
-from pathlib import Path
 from typing import Any
 
 from django.db import transaction
@@ -15,9 +13,10 @@ from annotator.domain.choices import keys_by_unit
 from annotator.formats.records import MAX_POST_LENGTH
 from annotator.formats.writers.posts import write_lines
 from annotator.models import Import, Item, Job, Split, Study, User
-from annotator.models.datasets import stored_path
-from annotator.pipelines.importing.files import import_file
+from annotator.models.files import nameless_file
+from annotator.pipelines.importing.files import import_file, uploaded_gold
 from annotator.queries.search import matching_items
+from annotator.queries.timelines import timeline_document
 
 MOST_POSTS = 10_000
 
@@ -46,6 +45,17 @@ class PostSerializer(serializers.Serializer):
     split = serializers.ChoiceField(Split.values, source="post.split")
     is_final = serializers.SerializerMethodField()
     units = serializers.SerializerMethodField()
+
+    messages = serializers.SerializerMethodField(
+        help_text="In a timeline study; `text` is then only the first stored."
+    )
+
+    def get_messages(self, item: Item) -> list[dict[str, Any]] | None:
+        return (
+            timeline_document(item, shows_model=False)["messages"]
+            if item.study.is_timeline
+            else None
+        )
 
     def get_is_final(self, item: Item) -> bool:
         return item.final_id is not None
@@ -109,14 +119,9 @@ class Posts(Endpoint):
     def post(self, user: User, study: Study, posts: list[dict[str, Any]]) -> dict[str, int]:
         """Add up to 10,000 posts, all or none. They are listed once a worker has masked them."""
         batch = Import(study=study, created_by=user, file_name="api.jsonl")
-        with (
-            tempfile.NamedTemporaryFile(dir=stored_path("uploads", "")) as file,
-            transaction.atomic(),
-        ):
-            write_lines(posts, Path(file.name))
-            return import_file(
-                batch, Path(file.name), is_dry_run=False, progress=lambda done, total: None
-            )
+        with nameless_file() as path, transaction.atomic():
+            write_lines(posts, path)
+            return import_file(batch, path, is_dry_run=False, progress=lambda done, total: None)
 
 
 class Search(Endpoint):
@@ -137,6 +142,7 @@ class OnePost(Endpoint):
 
 class UploadSerializer(serializers.Serializer):
     file = serializers.FileField()
+    gold = serializers.FileField(default=None, help_text="A label for each author.")
     encoding = serializers.CharField(default="", max_length=30)
     split = serializers.ChoiceField(Split.values, default=None)
     skips_bad_rows = serializers.BooleanField(default=False)
@@ -147,7 +153,15 @@ class Imports(Endpoint):
     parser_classes = [MultiPartParser]
 
     @operation(Right.MANAGE, takes=UploadSerializer, gives=JobSerializer, status=202)
-    def post(self, user: User, study: Study, file: Any, is_dry_run: bool, **options: Any) -> Job:
+    def post(
+        self, user: User, study: Study, file: Any, gold: Any, is_dry_run: bool, **options: Any
+    ) -> Job:
         """Import a file of any supported format. The job's result has the counts."""
-        batch = upload_file(study, file.name, file.chunks(), options=options, actor=user)
+        batch = upload_file(
+            study,
+            file.name,
+            file.chunks(),
+            options=options | uploaded_gold(study, gold),
+            actor=user,
+        )
         return start_import(batch, {}, is_dry_run=is_dry_run, actor=user)

@@ -48,6 +48,7 @@ class NewStudySerializer(serializers.Serializer):
 
 class NewProjectSerializer(NewStudySerializer):
     name = serializers.CharField(max_length=100)
+    is_live = serializers.BooleanField(default=False)
 
 
 def _open(user: User, project: Project, scheme: str, scheme_document: Any) -> Study:
@@ -65,9 +66,9 @@ class Projects(Endpoint):
 
     @operation(None, takes=NewProjectSerializer, gives=StudySerializer, status=201)
     @transaction.atomic
-    def post(self, user: User, name: str, **scheme: Any) -> Study:
+    def post(self, user: User, name: str, is_live: bool, **scheme: Any) -> Study:
         """Create a project, and get its first study."""
-        return _open(user, create_project(name, actor=user), **scheme)
+        return _open(user, create_project(name, is_live=is_live, actor=user), **scheme)
 
 
 class OneStudy(Endpoint):

@@ -9,7 +9,9 @@ from annotator.api import (
     posts,
     projects,
     reference,
+    safeguards,
     summaries,
+    triage,
 )
 
 IN_STUDY = {
@@ -23,6 +25,13 @@ IN_STUDY = {
     "/imports": posts.Imports,
     "/queue": labelling.Queue,
     "/skips": labelling.Skips,
+    "/declines": triage.Declines,
+    "/escalations": triage.Escalations,
+    "/flags": triage.Flags,
+    "/flags/<int:flag_id>/acknowledgement": triage.Acknowledgement,
+    "/flags/<int:flag_id>/outcome": triage.Outcome,
+    "/safeguards": safeguards.Safeguards,
+    "/erasures": safeguards.Erasures,
     "/annotations": labelling.Annotations,
     "/adjudications": labelling.Adjudications,
     "/summaries": summaries.Summaries,

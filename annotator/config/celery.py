@@ -24,6 +24,7 @@ app = Celery("pathways", include=["annotator.tasks"])
 app.conf.update(
     broker_url=settings.BROKER_URL or _database_broker(),
     broker_connection_max_retries=None,
+    broker_transport_options={"socket_timeout": 5} if settings.BROKER_URL else {},
     task_ignore_result=True,
     task_publish_retry=False,  # A page must not hang on a dead broker; the sweeper resends.
     worker_enable_remote_control=False,

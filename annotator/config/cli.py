@@ -6,15 +6,29 @@ import sys
 from contextlib import ExitStack
 
 from annotator.config.home import enter_demo_home
-from annotator.config.private_database import private_database
 from annotator.domain.errors import Refusal
 
-NEVER_USE_DATABASE = {"help", "version", "--version", "benchmark", "check", "update_translations"}
+NEVER_USE_DATABASE = {
+    "help",
+    "version",
+    "--version",
+    "benchmark",
+    "check",
+    "update_translations",
+    "deidentify",
+    "fetch_models",
+    "doctor",
+}  # `doctor` opens it itself.
 USE_DATABASE_WITH_PROJECT = {"predict", "summarize", "check_summary"}
 
 
 def main() -> None:
-    words = sys.argv[1:]
+    # Under an ASCII locale, Python leaves the other bytes of an argument undecoded.
+    words = [
+        os.fsencode(word).decode(errors="surrogateescape") if _is_name(at) else word
+        for at, word in enumerate(sys.argv)
+        if at
+    ]
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
         words = ["serve", *words]
     os.environ["DJANGO_SETTINGS_MODULE"] = "annotator.config.settings"
@@ -34,6 +48,10 @@ def main() -> None:
         sys.exit(130)
 
 
+def _is_name(position: int) -> bool:
+    return sys.argv[position - 1] in ("--project", "--author")
+
+
 def _needs_database(words: list[str]) -> bool:
     if words[0] in NEVER_USE_DATABASE or {"-h", "--help"} & set(words):
         return False
@@ -44,22 +62,14 @@ def _needs_database(words: list[str]) -> bool:
 def _execute(words: list[str]) -> None:
     import django
     from django.core.management import execute_from_command_line
-    from django.db import OperationalError, connection
-
-    from annotator.config.preparation import compile_translations, migrate
 
     django.setup()
+    from annotator.config.preparation import compile_translations, open_database
+
     compile_translations()
     with ExitStack() as stack:
         if _needs_database(words):
-            if not os.environ.get("DATABASE_URL"):
-                stack.enter_context(private_database())
-            try:
-                connection.ensure_connection()
-            except OperationalError as error:
-                raise Refusal("The database cannot be reached: %(why)s", why=error) from None
-            if words[0] not in ("migrate", "makemigrations"):
-                migrate()
+            stack.enter_context(open_database(words[0]))
         execute_from_command_line(["pathways", *words])
 
 

@@ -1,12 +1,48 @@
 """What must be current before any command runs: tables and translations."""
 
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+
 from django.conf import settings
 from django.core.management import call_command
-from django.db import connection
+from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
+from annotator.config.private_database import private_database
+from annotator.domain.errors import Refusal
+from annotator.models import Installation
+from annotator.models.encryption import keyed_digest
+
 MIGRATION_LOCK = 7_000_001
+
+
+@contextmanager
+def open_database(command: str = "") -> Iterator[None]:
+    with nullcontext() if os.environ.get("DATABASE_URL") else private_database():
+        try:
+            connection.ensure_connection()
+        except OperationalError as error:
+            raise Refusal(
+                "The database cannot be reached. Start it, or check DATABASE_URL: %(why)s",
+                why=error,
+            ) from None
+        if command not in ("migrate", "makemigrations"):
+            migrate()
+            if command != "restore":
+                _check_key()
+        yield
+
+
+def _check_key() -> None:
+    own = keyed_digest("key check").hex()
+    if Installation.objects.get_or_create(pk=1, defaults={"key_check": own})[0].key_check != own:
+        raise Refusal(
+            "This database was written with another key. Copy secrets.json from the first machine "
+            "to %(path)s, or name it in PATHWAYS_SECRETS.",
+            path=settings.SECRETS_FILE,
+        )
 
 
 def migrate() -> None:
@@ -15,6 +51,7 @@ def migrate() -> None:
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, skip_checks=True)
+        call_command("createcachetable", verbosity=0)
         cursor.execute("SELECT pg_advisory_unlock(%s)", [MIGRATION_LOCK])
 
 

@@ -46,10 +46,7 @@ def private_database() -> Iterator[None]:
             fcntl.flock(users, fcntl.LOCK_SH)
             if not cluster.exists():
                 _create(cluster)
-            programs = programs_for(int((cluster / "PG_VERSION").read_text()))
-            _claim_socket_folder()
-            if _run(programs / "pg_ctl", cluster, "status").returncode:
-                _start(programs, cluster)
+            programs = _start_if_stopped(cluster)
         try:
             yield
         finally:
@@ -62,6 +59,21 @@ def private_database() -> Iterator[None]:
                     _run(programs / "pg_ctl", cluster, "stop", "--mode=fast")
                     shutil.rmtree(_socket_folder(), ignore_errors=True)
                 fcntl.flock(users, fcntl.LOCK_UN)
+
+
+def revive_private_database() -> None:
+    """For a server that is running: start the cluster again if it was killed."""
+    if not os.environ.get("DATABASE_URL"):
+        with FileLock(home() / "postgres.lock"):
+            _start_if_stopped(home() / "postgres")
+
+
+def _start_if_stopped(cluster: Path) -> Path:
+    programs = programs_for(int((cluster / "PG_VERSION").read_text()))
+    _claim_socket_folder()
+    if _run(programs / "pg_ctl", cluster, "status").returncode:
+        _start(programs, cluster)
+    return programs
 
 
 def _socket_folder() -> Path:

@@ -6,8 +6,9 @@ from urllib.parse import urlsplit
 
 import dj_database_url
 
-from annotator.config.home import home, secret
+from annotator.config.home import home, secret, secrets_file
 from annotator.config.private_database import private_database_url
+from annotator.config.services import file_storage, mail_settings, sign_on_providers
 
 PACKAGE = Path(__file__).resolve().parent.parent
 # The wheel carries templates/ and static/ inside the package; a checkout has them beside it.
@@ -17,6 +18,8 @@ HOME = home()
 IS_DEMO = bool(os.environ.get("PATHWAYS_DEMO"))
 SECRET_KEY = secret("signing")
 ENCRYPTION_KEY = bytes.fromhex(secret("encryption"))
+SECRETS_FILE = secrets_file()
+METRICS_TOKEN = os.environ.get("PATHWAYS_METRICS_TOKEN", "")
 PUBLIC_URL = os.environ.get("PATHWAYS_URL", "").rstrip("/")
 
 for variable in ("HF_HUB_DISABLE_TELEMETRY", "DO_NOT_TRACK"):
@@ -33,15 +36,23 @@ INSTALLED_APPS = [
     "django.forms",
     "django_htmx",
     "pgtrigger",
+    "allauth",
+    "allauth.account",
+    "allauth.mfa",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.openid_connect",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "annotator.web.operations.timing_middleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "annotator.web.middleware.PageMiddleware",
 ]
@@ -73,7 +84,7 @@ REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["annotator.api.authentication.BearerToken"],
     "DEFAULT_PERMISSION_CLASSES": ["annotator.api.authentication.WithinScope"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_THROTTLE_CLASSES": ["rest_framework.throttling.UserRateThrottle"],
+    "DEFAULT_THROTTLE_CLASSES": ["annotator.api.authentication.Throttle"],
     "DEFAULT_THROTTLE_RATES": {"user": "6000/minute"},
     "DEFAULT_METADATA_CLASS": None,
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
@@ -92,8 +103,27 @@ DATABASE_URL = os.environ.get("DATABASE_URL") or private_database_url()
 DATABASES = {"default": dj_database_url.parse(DATABASE_URL, conn_max_age=None)}
 DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
 BROKER_URL = os.environ.get("PATHWAYS_BROKER_URL", "")
+# What the layers below need of this one, which they may not import.
+DATABASE_OPENER = "annotator.config.preparation.open_database"
+DATABASE_REVIVER = "annotator.config.private_database.revive_private_database"
+KEY_KEEPER = "annotator.config.home.adopt_key"
 CELERY_APP = "annotator.config.celery.app"
 
+CACHES = {
+    # Limits on signing in must hold across all web processes.
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "pathways_cache",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
+    },
+    "local": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
+}
+STORAGES = {
+    "default": file_storage(),
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+globals().update(mail_settings())
+EMAIL_HOST: str
 MEDIA_ROOT = HOME / "files"
 FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
@@ -111,9 +141,30 @@ AUTH_PASSWORD_VALIDATORS = [
     },
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
-LOGIN_URL = "sign_in"
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+ACCOUNT_ADAPTER = "annotator.web.sign_in.AccountAdapter"
+ACCOUNT_LOGIN_METHODS = {"email"}
+ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
+ACCOUNT_USER_MODEL_USERNAME_FIELD = None
+ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+ACCOUNT_SESSION_REMEMBER = True  # The idle time-out ends it.
+ACCOUNT_RATE_LIMITS = {
+    "login": "600/m/ip",
+    "login_failed": "60/m/ip,5/5m/key",
+}  # A ward shares an address.
+PASSWORD_RESET_TIMEOUT = 3600
+MFA_ADAPTER = "annotator.web.sign_in.SecondFactorAdapter"
+MFA_ALLOW_UNVERIFIED_EMAIL = True
+MFA_TOTP_ISSUER = "Pathways"
+MFA_TOTP_TOLERANCE = 1
+SOCIALACCOUNT_PROVIDERS = sign_on_providers()
+SOCIALACCOUNT_EMAIL_AUTHENTICATION = SOCIALACCOUNT_EMAIL_AUTHENTICATION_AUTO_CONNECT = True
+SOCIALACCOUNT_LOGIN_ON_GET = True  # The content policy stops a form from leading to another site.
+SESSION_COOKIE_AGE = 60 * int(os.environ.get("PATHWAYS_IDLE_MINUTES") or 30)
+LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
-LOGOUT_REDIRECT_URL = "sign_in"
+LOGOUT_REDIRECT_URL = LOGIN_URL
 # Cookies ignore ports, so the demo would otherwise sign a person out of their real work.
 SESSION_COOKIE_NAME = "pathways_demo" if IS_DEMO else "pathways"
 CSRF_FAILURE_VIEW = "annotator.web.errors.csrf_failure"
@@ -121,15 +172,18 @@ CSRF_FAILURE_VIEW = "annotator.web.errors.csrf_failure"
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
-    SECURE_PROXY_SSL_HEADER = (
-        "HTTP_X_FORWARDED_PROTO",
-        "https",
-    )  # Only a local proxy can reach us.
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
-    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
+if PUBLIC_URL.startswith("https:"):  # Then only the proxy may be able to reach us.
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    ALLAUTH_TRUSTED_PROXY_COUNT = 1
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_REDIRECT_EXEMPT = ["^(healthz|readyz|metrics)$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": ["'self'"],
+        "img-src": ["'self'", "data:"],  # The second factor's QR code.
         "base-uri": ["'none'"],
         "form-action": ["'self'"],
         "frame-ancestors": ["'none'"],

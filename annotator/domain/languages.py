@@ -3,9 +3,10 @@
 import re
 from typing import Literal
 
+from inference.scripts import HAN
+
 Language = Literal["zh", "en", "es"]
 
-HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f"  # For use inside [...].
 SAMPLE_LENGTH = 600
 
 _HAN = re.compile(f"[{HAN}]")

@@ -1,4 +1,4 @@
-"""Find handles, phone numbers, e-mail addresses and links, and cover them up.
+"""Find the identifiers that have a pattern, and cover spans up.
 
 Chinese puts no spaces around these, so the patterns spell out Latin letters and never use \\b.
 Every repeat is bounded or starts only at the edge of its run, which keeps the time linear.
@@ -8,7 +8,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from annotator.domain.languages import HAN
+from annotator.domain.addresses import ADDRESS, ADDRESS_HINT, CODE, CODE_HINT
+from inference.scripts import HAN
 
 MASK = "█"
 
@@ -16,7 +17,7 @@ MASK = "█"
 class Identifier(NamedTuple):
     start: int
     end: int
-    kind: str  # "email", "link", "handle", "phone", or "number" for a card or an ID.
+    kind: str  # "email", "link", "handle", "phone", "address", "name" or "number" (a card, an ID).
 
 
 _LATIN = "A-Za-z0-9À-ÖØ-öø-ÿ"
@@ -112,6 +113,8 @@ def find_identifiers(text: str) -> list[Identifier]:
         ("link", _LINK, _LINK_HINT.search(lowered)),
         ("handle", _HANDLE, "@" in text or "＠" in text or "u/" in text),
         ("handle", _ACCOUNT, _ACCOUNT_HINT.search(lowered)),
+        ("address", ADDRESS, ADDRESS_HINT.search(lowered)),
+        ("number", CODE, CODE_HINT.search(text)),
         ("phone", _SPELLED_MOBILE, not text.isascii()),
     ):
         if is_possible:
@@ -140,6 +143,16 @@ def masked(text: str, spans: Iterable[tuple[int, int, str]]) -> str:
         parts += [text[position:start], MASK * len(text[start:end])]
         position = end
     return "".join([*parts, text[position:]])
+
+
+def hidden(text: str, phrases: Iterable[str]) -> str:
+    """Mask these phrases in any letter case, but not inside a longer Latin word."""
+    for phrase in phrases:
+        before, after = (bool(re.match(f"[{_LATIN}]", phrase[at])) for at in (0, -1))
+        pattern = r"\s+".join(map(re.escape, phrase.split()))
+        pattern = f"(?<![{_LATIN}])" * before + pattern + f"(?![{_LATIN}])" * after
+        text = re.sub(pattern, lambda match: MASK * len(match[0]), text, flags=re.IGNORECASE)
+    return text
 
 
 def deidentified(text: str) -> str:

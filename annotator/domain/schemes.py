@@ -17,7 +17,8 @@ from annotator.domain.shortcuts import assign_shortcuts
 BUILTIN_FOLDER = Path(__file__).parent / "builtin_schemes"
 DEFAULT_SCHEME = "abcd"
 FROM_LABELS = "from-labels"
-LEVELS = ("sentence", "post")
+LEVELS = ("sentence", "post", "timeline")
+RISK_SCHEME = "suicide-risk"
 MAX_LABELS = 500
 MAX_FILE_BYTES = 2_000_000
 KEY_PATTERN = re.compile(r"[\w-]{1,60}(\.[\w-]{1,60}){0,2}")
@@ -65,6 +66,10 @@ class SchemeTree:
     def shortcuts(self) -> dict[str, str]:
         """The characters to type for each key, from the root: "b9"."""
         return assign_shortcuts({label.key: label.shortcut for label in self.labels})
+
+    @property
+    def is_timeline(self) -> bool:
+        return self.level == "timeline"
 
     def children(self, parent: str = "") -> list[Label]:
         """Return the labels directly under `parent`, or the roots."""
@@ -177,7 +182,7 @@ def parse_scheme(document: Any) -> SchemeTree:
         raise Refusal(gettext_noop("A scheme needs a short name made of letters and digits."))
     level = _text(document.get("level", "post"), "level").lower()
     if level not in LEVELS:
-        raise Refusal(gettext_noop("A scheme’s level must be “sentence” or “post”."))
+        raise Refusal(gettext_noop("A scheme’s level must be “sentence”, “post” or “timeline”."))
     multiple = document.get("multiple", True)
     if not isinstance(multiple, bool):
         multiple = _text(multiple, "multiple").lower()
@@ -224,6 +229,12 @@ def _check_tree(tree: SchemeTree) -> None:
         if _folded(label.parent) not in seen or (label.parent and label.parent not in tree.by_key):
             raise Refusal(gettext_noop("List the parent of “%(key)s” before it."), key=label.key)
         seen.add(_folded(label.key))
+    if tree.is_timeline and (tree.multiple or len(tree.children()) != 2 or len(tree.labels) != 2):
+        raise Refusal(
+            gettext_noop(
+                "A timeline scheme needs “multiple: false” and two labels, the second for the alarm."
+            )
+        )
     _ = tree.shortcuts  # Raises on a clash.
 
 

@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Iterator
 from itertools import pairwise
 
-from annotator.domain.languages import HAN
+from inference.scripts import HAN
 
 # Sizes are UTF-8 bytes: a Chinese character is three, and says about as much as three letters.
 CLAUSE_SIZE = 12  # An ellipsis, emoji or space ends a sentence only between parts this big.

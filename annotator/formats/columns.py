@@ -77,7 +77,8 @@ class PlainRows:
         if "text" not in self.roles:
             raise NoTextColumn
         if not reading.wants_labels:
-            self.roles = {role: self.roles[role] for role in self.roles.keys() & {"text", "id"}}
+            wanted = {"text", "id", *(("author", "date") if reading.wants_authors else ())}
+            self.roles = {role: self.roles[role] for role in self.roles.keys() & wanted}
         others = [column for column in columns if column not in self.roles.values()]
         wants_flags = reading.wants_labels and "labels" not in self.roles
         self.flags = _flag_columns(others, sample, reading) if wants_flags else []
@@ -90,13 +91,13 @@ class PlainRows:
         if self.roles["text"] not in row or isinstance(values["text"], dict | list):
             raise Refusal(gettext_noop("The row has no text."))
         record = Record(cell_text(values["text"]), exact_id(values.get("id")))
-        if not self.reading.wants_labels:
-            return record
         record.author = exact_id(values.get("author"))
-        record.split = cell_text(values.get("split"))
-        record.language = cell_text(values.get("language"))
         if "date" in values:
             record.written_at = parse_date(values["date"], self.reading.time_zone, self.date_order)
+        if not self.reading.wants_labels:
+            return record
+        record.split = cell_text(values.get("split"))
+        record.language = cell_text(values.get("language"))
         if summary := cell_text(values.get("summary")).strip():
             record.summaries = {"": summary}
         record.extra = {column: row[column] for column in row if column not in self.used}

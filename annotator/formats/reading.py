@@ -17,7 +17,7 @@ from python_calamine import CalamineError
 from zstandard import ZstdError
 
 from annotator.domain.errors import Refusal, gettext_noop
-from annotator.formats import json_files, tables
+from annotator.formats import json_files, tables, timelines
 from annotator.formats.columns import PlainRows, folded, role_of
 from annotator.formats.readers import (
     doccano,
@@ -61,6 +61,8 @@ def read_records(path: Path, reading: Reading, name: str = "") -> Iterator[Recor
         rows = chain(opening, rows)
         if sample and not reader and own.is_unit_table(sample[0]):
             rows, reader = own.grouped(rows), partial(own.read_grouped, is_escaped=kind == "CSV")
+        elif sample and not reader and own.is_post(sample[0]) and "messages" in sample[0]:
+            kind, rows, reader = "Pathways", timelines.unfolded(rows), own.read
         elif sample and not reader:
             is_member = source.name != name and name.lower().endswith(".zip")
             tool, reader = _reader_for(sample, source, reading, is_member=is_member)
@@ -125,12 +127,12 @@ def _read_row(row: Row | Refusal, reader: Reader, place: Place) -> Record | Reje
 
 
 def _parts(path: Path, name: str, reading: Reading) -> Iterator[tuple[Source, Part]]:
-    for source in _guarded(sources_in(path, name), name):
-        for kind, rows, reader in _guarded(_parts_of(source, reading), source.name):
-            yield source, (kind, _guarded(rows, source.name), reader)
+    for source in guarded(sources_in(path, name), name):
+        for kind, rows, reader in guarded(_parts_of(source, reading), source.name):
+            yield source, (kind, guarded(rows, source.name), reader)
 
 
-def _guarded(entries: Iterator[Any], name: str) -> Iterator[Any]:
+def guarded(entries: Iterator[Any], name: str) -> Iterator[Any]:
     try:
         yield from entries
     except UnicodeError:

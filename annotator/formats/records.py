@@ -15,6 +15,7 @@ MAX_PACKING_RATIO = 200
 MAX_LINE_LENGTH = 16 * 2**20
 MAX_POST_LENGTH = 50_000
 MAX_NESTING = 30
+NEEDS_AUTHOR = gettext_noop("A message of a timeline needs an author.")
 
 Row = dict[str, Any]
 
@@ -44,6 +45,7 @@ class Record:
     labellings: Sequence[Labelling] = ()
     summaries: Mapping[str, str] | None = None  # By part; "" for the whole post.
     extra: Row | None = None
+    is_onset: bool = False  # In a labelled timeline, the message at which one could tell.
     place: "Place | None" = None
 
     def label_whole(self, names: Sequence[str], rater: str = "") -> "Record":
@@ -88,6 +90,7 @@ class Reading:
     date_order: str = ""  # "dmy" or "mdy".
     time_zone: tzinfo = UTC
     wants_labels: bool = True
+    wants_authors: bool = False  # And dates, even with no labels.
 
     found_format: str = ""
     found_encoding: str = ""

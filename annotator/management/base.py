@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -17,11 +16,6 @@ from annotator.formats.writing import replacing
 from annotator.models import Job, Study
 from annotator.pipelines.running import Watcher, run_job
 from annotator.pipelines.screening import screen_study
-
-
-def batches(entries: Iterator[Any], size: int) -> Iterator[list[Any]]:
-    while batch := list(islice(entries, size)):
-        yield batch
 
 
 class PathwaysCommand(BaseCommand):

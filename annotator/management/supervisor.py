@@ -6,60 +6,80 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
 
 import psutil
 from django.conf import settings
-from django.db import connection
+from django.db import DatabaseError, connection
+from django.utils.module_loading import import_string
 
+from annotator.actions.files import tidy_this_machine
 from annotator.domain.errors import Refusal
-from annotator.models import Job, Worker
+from annotator.models import Worker
+from annotator.models.files import scratch
+from annotator.models.jobs import SCHEDULER
+from annotator.pipelines.pulse import beat, keep_doing, machine_name
+from annotator.pipelines.sweeping import keep_house, sweep
 
 DEFAULT_PORT = 8000
 # Threads for each queue, and how far it stands back so that pages stay quick.
-WORKERS = {Job.Queue.DEFAULT: (4, 5), Job.Queue.MODELS: (1, 10), Job.Queue.TRAINING: (1, 15)}
+WORKERS = {"screening": (4, 5), "default": (4, 8), "models": (1, 15), "training": (1, 19)}
+PARTS = ("web", SCHEDULER, *WORKERS)
 SHORTEST_LIFE_SECONDS = 5
+HOUSEKEEPING_SECONDS = 60
 
 
-def listen(port: int | None) -> socket.socket:
+def listen(host: str, port: int | None) -> socket.socket:
     """Take the port that was asked for, or else the usual one, or else any that is free."""
     try:
-        return socket.create_server(("127.0.0.1", DEFAULT_PORT if port is None else port))
+        return socket.create_server((host, DEFAULT_PORT if port is None else port), backlog=1024)
     except (OSError, OverflowError):
         if port is None:
-            return listen(0)
+            return listen(host, 0)
         raise Refusal(
             "Port %(port)s cannot be used. Choose another with --port.", port=port
         ) from None
 
 
-def supervise(listener: socket.socket, announce: Callable[[], None]) -> None:
+def supervise(
+    parts: Sequence[str], listener: socket.socket | None, announce: Callable[[], None]
+) -> None:
     """Run until interrupted. A job that is cut short resumes at the next start."""
-    commands = {"web": _web_command(listener)}
-    commands |= {queue: _worker_command(queue) for queue in WORKERS}
+    commands = {"web": _web_command(listener)} if listener else {}
+    commands |= {queue: _worker_command(queue) for queue in WORKERS if queue in parts}
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
     # Celery scolds root at every start, which would bury the link.
     environment["PYTHONWARNINGS"] = "ignore:You're running the worker with superuser"
+    environment["PATHWAYS_MACHINE"] = machine_name()
     children: dict[str, tuple[subprocess.Popen[bytes], float]] = {}
 
     def start(name: str) -> None:
         child = subprocess.Popen(
             commands[name],
-            env=environment,
+            env=environment
+            | ({"PROMETHEUS_MULTIPROC_DIR": str(counters)} if name == "web" else {}),
             cwd=settings.HOME,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,  # Only chatter. Their logs go to stderr.
-            pass_fds=[listener.fileno()] if name == "web" else [],
+            pass_fds=[listener.fileno()] if listener and name == "web" else [],
         )
         children[name] = child, time.monotonic()
 
+    folders = ExitStack()
+    counters = folders.enter_context(scratch())
     try:
         for name in commands:
             start(name)
+        keep_doing(tidy_this_machine, HOUSEKEEPING_SECONDS)
+        if SCHEDULER in parts:
+            keep_doing(lambda: beat([SCHEDULER]))
+            keep_doing(sweep)
+            keep_doing(keep_house, HOUSEKEEPING_SECONDS)
         announce()  # The port is open already, so an early visitor only waits.
         while True:
             time.sleep(0.5)
+            _watch_database()
             for name, (child, started) in list(children.items()):
                 if child.poll() is not None:
                     if child.returncode > 0 and time.monotonic() - started < SHORTEST_LIFE_SECONDS:
@@ -70,6 +90,15 @@ def supervise(listener: socket.socket, announce: Callable[[], None]) -> None:
     finally:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         _stop_children()
+        folders.close()
+
+
+def _watch_database() -> None:
+    if connection.connection is None or not connection.is_usable():
+        connection.close()
+        with suppress(Refusal, DatabaseError):  # It may still be going down, or coming up.
+            import_string(settings.DATABASE_REVIVER)()
+            connection.ensure_connection()
 
 
 def _stop_children() -> None:
@@ -79,18 +108,27 @@ def _stop_children() -> None:
             process.kill()
     psutil.wait_procs(descendants, timeout=3)
     connection.close()
-    Worker.objects.all().delete()
+    with suppress(DatabaseError):
+        Worker.objects.filter(machine=machine_name()).delete()
 
 
 def _web_command(listener: socket.socket) -> list[str]:
     return [
         *(sys.executable, "-m", "gunicorn", "annotator.config.wsgi"),
-        *("--bind", f"fd://{listener.fileno()}", "--workers", "2", "--threads", "8", "--preload"),
+        *(
+            "--bind",
+            f"fd://{listener.fileno()}",
+            "--workers",
+            str(min(max(os.cpu_count() or 2, 2), 4)),
+            "--threads",
+            "8",
+            "--preload",
+        ),
         *("--timeout", "300", "--keep-alive", "30", "--log-level", "error", "--no-control-socket"),
     ]
 
 
-def _worker_command(queue: Job.Queue) -> list[str]:
+def _worker_command(queue: str) -> list[str]:
     threads, niceness = WORKERS[queue]
     return [
         *("nice", "-n", str(niceness), sys.executable, "-m", "celery"),

@@ -59,6 +59,7 @@ class Migration(migrations.Migration):
                 ),
                 ("is_active", models.BooleanField(default=True)),
                 ("is_owner", models.BooleanField(default=False)),
+                ("deactivations", models.PositiveIntegerField(default=0)),
             ],
             options={
                 "abstract": False,
@@ -68,6 +69,7 @@ class Migration(migrations.Migration):
             name="Study",
             fields=[
                 ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("is_timeline", models.BooleanField(default=False)),
                 ("raters_per_item", models.PositiveSmallIntegerField(default=2)),
                 ("shows_suggestions", models.BooleanField(default=True)),
                 ("holdback_share", models.FloatField(default=0)),
@@ -114,6 +116,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("pseudonym", models.CharField(max_length=32)),
+                ("handle", models.BinaryField()),
                 (
                     "split",
                     models.CharField(
@@ -125,6 +128,20 @@ class Migration(migrations.Migration):
                         max_length=10,
                     ),
                 ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Backup",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=255)),
+                ("size", models.BigIntegerField()),
+                ("created_at", models.DateTimeField()),
             ],
         ),
         migrations.CreateModel(
@@ -141,11 +158,59 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Embedding",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("digest", models.BinaryField()),
+                ("vector", models.BinaryField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="Project",
             fields=[
                 ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
                 ("name", models.CharField(max_length=100)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("is_live", models.BooleanField(default=False)),
+                ("protocol", models.TextField(blank=True)),
+                ("recall_target", models.FloatField(default=0.95)),
+                ("deadline_minutes", models.PositiveIntegerField(default=60)),
+                ("daily_cap", models.PositiveIntegerField(default=100)),
+                ("break_minutes", models.PositiveIntegerField(default=45)),
+                ("webhook_url", models.URLField(blank=True, max_length=500)),
+                ("webhook_secret", models.BinaryField(null=True)),
+                ("requires_second_factor", models.BooleanField(default=False)),
+                ("retention_days", models.PositiveIntegerField(default=0)),
+                ("redactions", models.PositiveIntegerField(default=0)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Erasure",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("project_id", models.UUIDField(db_index=True)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("post", "One post"),
+                            ("author", "An author"),
+                            ("project", "The whole project"),
+                            ("retention", "Posts past the retention period"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("removed", models.JSONField(default=dict)),
+                ("downloads", models.JSONField(default=list)),
+                ("backups", models.JSONField(default=list)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("finished_at", models.DateTimeField(null=True)),
             ],
         ),
         migrations.CreateModel(
@@ -176,6 +241,39 @@ class Migration(migrations.Migration):
                 ("with_raters", models.BooleanField()),
                 ("suffix", models.CharField(max_length=10)),
                 ("size", models.BigIntegerField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Post",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("external_id", models.TextField(blank=True)),
+                ("fingerprint", models.UUIDField()),
+                ("text_digest", models.UUIDField()),
+                ("original", models.BinaryField()),
+                ("text", models.TextField(blank=True)),
+                ("language", models.CharField(blank=True, max_length=2)),
+                (
+                    "split",
+                    models.CharField(
+                        choices=[
+                            ("train", "Training"),
+                            ("validation", "Validation"),
+                            ("test", "Test"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("written_at", models.DateTimeField(null=True)),
+                ("extra", models.JSONField(default=dict)),
+                ("original_extra", models.BinaryField(null=True)),
+                ("risk", models.FloatField(null=True)),
+                ("is_flagged", models.BooleanField(db_default=False, default=False)),
             ],
         ),
         migrations.CreateModel(
@@ -212,6 +310,7 @@ class Migration(migrations.Migration):
                         choices=[
                             ("parent", "Different label"),
                             ("subtype", "Different subtype"),
+                            ("onset", "Different first message"),
                             ("skipped", "Skipped by raters"),
                             ("reopened", "Reopened"),
                         ],
@@ -222,6 +321,8 @@ class Migration(migrations.Migration):
                 ),
                 ("final_at", models.DateTimeField(null=True)),
                 ("needs_summary", models.BooleanField(db_default=False, default=False)),
+                ("is_urgent", models.BooleanField(db_default=False, default=False)),
+                ("has_news", models.BooleanField(db_default=False, default=False)),
             ],
         ),
         migrations.CreateModel(
@@ -246,8 +347,21 @@ class Migration(migrations.Migration):
                 ("counts", models.JSONField(default=dict)),
                 ("first_post_id", models.BigIntegerField(null=True)),
                 ("last_post_id", models.BigIntegerField(null=True)),
+                ("has_rejected_file", models.BooleanField(default=False)),
                 ("changed_earlier_posts", models.BooleanField(default=False)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Installation",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key_check", models.CharField(max_length=32)),
             ],
         ),
         migrations.CreateModel(
@@ -281,6 +395,7 @@ class Migration(migrations.Migration):
                     models.CharField(
                         choices=[
                             ("default", "Default"),
+                            ("screening", "Screening"),
                             ("models", "Models"),
                             ("training", "Training"),
                         ],
@@ -346,36 +461,9 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("is_active", models.BooleanField(default=True)),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Post",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("external_id", models.TextField(blank=True)),
-                ("fingerprint", models.UUIDField()),
-                ("text_digest", models.UUIDField()),
-                ("original", models.BinaryField()),
-                ("text", models.TextField(blank=True)),
-                ("language", models.CharField(blank=True, max_length=2)),
-                (
-                    "split",
-                    models.CharField(
-                        choices=[
-                            ("train", "Training"),
-                            ("validation", "Validation"),
-                            ("test", "Test"),
-                        ],
-                        max_length=10,
-                    ),
-                ),
-                ("written_at", models.DateTimeField(null=True)),
-                ("extra", models.JSONField(default=dict)),
+                ("takes_flagged", models.BooleanField(default=True)),
+                ("flagged_on", models.DateField(null=True)),
+                ("flagged_count", models.PositiveIntegerField(default=0)),
             ],
         ),
         migrations.CreateModel(
@@ -428,6 +516,18 @@ class Migration(migrations.Migration):
                 ("text", models.TextField(blank=True)),
                 ("answer", models.TextField(blank=True)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Quotation",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("text", models.TextField()),
             ],
         ),
         migrations.CreateModel(
@@ -512,6 +612,18 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Tombstone",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("digest", models.CharField(max_length=36)),
+            ],
+        ),
+        migrations.CreateModel(
             name="TrainedModel",
             fields=[
                 ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
@@ -543,6 +655,7 @@ class Migration(migrations.Migration):
                 ),
                 ("record", models.JSONField(default=dict)),
                 ("test", models.JSONField(null=True)),
+                ("saw_erased_posts", models.BooleanField(default=False)),
                 ("is_in_use", models.BooleanField(default=False)),
                 ("promoted_at", models.DateTimeField(null=True)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
@@ -552,18 +665,14 @@ class Migration(migrations.Migration):
             name="Worker",
             fields=[
                 (
-                    "queue",
-                    models.CharField(
-                        choices=[
-                            ("default", "Default"),
-                            ("models", "Models"),
-                            ("training", "Training"),
-                        ],
-                        max_length=10,
-                        primary_key=True,
-                        serialize=False,
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("queue", models.CharField(max_length=10)),
+                ("machine", models.CharField(max_length=100)),
+                ("free_bytes", models.BigIntegerField(default=0)),
                 ("seen_at", models.DateTimeField()),
             ],
         ),
@@ -657,6 +766,7 @@ class Migration(migrations.Migration):
                 ("finished_at", models.DateTimeField(null=True)),
                 ("score", models.FloatField(null=True)),
                 ("is_overruled", models.BooleanField(db_default=False, default=False)),
+                ("is_sensitive", models.BooleanField(db_default=False, default=False)),
                 (
                     "rater",
                     models.ForeignKey(
@@ -704,6 +814,7 @@ class Migration(migrations.Migration):
                 ("unsure", models.JSONField(default=list)),
                 ("note", models.TextField(blank=True)),
                 ("seconds", models.FloatField(null=True)),
+                ("onset", models.BigIntegerField(null=True)),
                 (
                     "created_at",
                     models.DateTimeField(db_default=django.db.models.functions.datetime.Now()),
@@ -762,6 +873,8 @@ class Migration(migrations.Migration):
                 ("is_final_only", models.BooleanField()),
                 ("has_open_answers", models.BooleanField(default=False)),
                 ("counts", models.JSONField()),
+                ("redactions", models.PositiveIntegerField(default=0)),
+                ("reissued_at", models.DateTimeField(null=True)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
                     "created_by",
@@ -822,6 +935,16 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="embedding",
+            name="project",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="embeddings",
+                to="annotator.project",
+            ),
+        ),
+        migrations.AddField(
             model_name="cachedreply",
             name="project",
             field=models.ForeignKey(
@@ -842,6 +965,16 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="erasure",
+            name="created_by",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
             model_name="event",
             name="actor",
             field=models.ForeignKey(
@@ -859,6 +992,85 @@ class Migration(migrations.Migration):
                 on_delete=django.db.models.deletion.CASCADE,
                 related_name="files",
                 to="annotator.dataset",
+            ),
+        ),
+        migrations.CreateModel(
+            name="Flag",
+            fields=[
+                (
+                    "post",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="flag",
+                        serialize=False,
+                        to="annotator.post",
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("open", "Waiting"),
+                            ("acknowledged", "Acknowledged"),
+                            ("closed", "Closed"),
+                        ],
+                        default="open",
+                        max_length=12,
+                    ),
+                ),
+                ("reasons", models.JSONField(default=list)),
+                ("sentences", models.JSONField(default=list)),
+                ("urgency", models.FloatField()),
+                (
+                    "raised_at",
+                    models.DateTimeField(db_default=django.db.models.functions.datetime.Now()),
+                ),
+                ("is_overdue", models.BooleanField(default=False)),
+                ("needs_notice", models.BooleanField(default=True)),
+                ("handled_at", models.DateTimeField(null=True)),
+                (
+                    "rating",
+                    models.CharField(
+                        blank=True,
+                        choices=[("low", "Low risk"), ("high", "High risk")],
+                        max_length=4,
+                    ),
+                ),
+                (
+                    "outcome",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("no_action", "No action needed"),
+                            ("watching", "Keep watching"),
+                            ("referred", "Passed on, as the protocol says"),
+                            ("unreachable", "No action is possible"),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                ("note", models.TextField(blank=True)),
+            ],
+        ),
+        migrations.AddField(
+            model_name="post",
+            name="author",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="posts",
+                to="annotator.author",
+            ),
+        ),
+        migrations.AddField(
+            model_name="post",
+            name="project",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="posts",
+                to="annotator.project",
             ),
         ),
         migrations.CreateModel(
@@ -907,6 +1119,8 @@ class Migration(migrations.Migration):
                 ("scores", models.JSONField(default=list)),
                 ("reasons", models.JSONField(default=list)),
                 ("failure", models.CharField(blank=True, max_length=30)),
+                ("curve", models.JSONField(default=list)),
+                ("alarm", models.BigIntegerField(null=True)),
             ],
         ),
         migrations.AddField(
@@ -918,6 +1132,16 @@ class Migration(migrations.Migration):
                 on_delete=django.db.models.deletion.SET_NULL,
                 related_name="final_of",
                 to="annotator.annotation",
+            ),
+        ),
+        migrations.AddField(
+            model_name="item",
+            name="post",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="items",
+                to="annotator.post",
             ),
         ),
         migrations.AddField(
@@ -1040,36 +1264,6 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
-            model_name="post",
-            name="author",
-            field=models.ForeignKey(
-                null=True,
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="posts",
-                to="annotator.author",
-            ),
-        ),
-        migrations.AddField(
-            model_name="post",
-            name="project",
-            field=models.ForeignKey(
-                db_index=False,
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="posts",
-                to="annotator.project",
-            ),
-        ),
-        migrations.AddField(
-            model_name="item",
-            name="post",
-            field=models.ForeignKey(
-                db_index=False,
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="items",
-                to="annotator.post",
-            ),
-        ),
-        migrations.AddField(
             model_name="prompt",
             name="created_by",
             field=models.ForeignKey(
@@ -1133,6 +1327,15 @@ class Migration(migrations.Migration):
                 on_delete=django.db.models.deletion.CASCADE,
                 related_name="questions",
                 to="annotator.item",
+            ),
+        ),
+        migrations.AddField(
+            model_name="quotation",
+            name="post",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="quotations",
+                to="annotator.post",
             ),
         ),
         migrations.AddField(
@@ -1212,6 +1415,16 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="tombstone",
+            name="project",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="tombstones",
+                to="annotator.project",
+            ),
+        ),
+        migrations.AddField(
             model_name="trainedmodel",
             name="created_by",
             field=models.ForeignKey(
@@ -1237,6 +1450,10 @@ class Migration(migrations.Migration):
                 to="annotator.study",
             ),
         ),
+        migrations.AddConstraint(
+            model_name="worker",
+            constraint=models.UniqueConstraint(fields=("queue", "machine"), name="one_per_machine"),
+        ),
         migrations.AddField(
             model_name="endpoint",
             name="allowed_by",
@@ -1246,6 +1463,10 @@ class Migration(migrations.Migration):
                 related_name="+",
                 to=settings.AUTH_USER_MODEL,
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="embedding",
+            constraint=models.UniqueConstraint(fields=("project", "digest"), name="one_per_text"),
         ),
         migrations.AddConstraint(
             model_name="cachedreply",
@@ -1262,6 +1483,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="event",
             index=models.Index(fields=["project_id", "-id"], name="event_by_project"),
+        ),
+        migrations.AddIndex(
+            model_name="event",
+            index=models.Index(fields=["project_id", "verb", "-id"], name="event_by_verb"),
         ),
         migrations.AddIndex(
             model_name="event",
@@ -1292,6 +1517,61 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="flag",
+            name="author",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="flags",
+                to="annotator.author",
+            ),
+        ),
+        migrations.AddField(
+            model_name="flag",
+            name="handled_by",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="flag",
+            name="project",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="flags",
+                to="annotator.project",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="post",
+            index=models.Index(
+                condition=models.Q(("risk", None)), fields=["project"], name="post_unscored"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="post",
+            index=models.Index(fields=["text_digest"], name="post_by_text"),
+        ),
+        migrations.AddIndex(
+            model_name="post",
+            index=models.Index(
+                condition=models.Q(("risk", None), models.Q(("text", ""), _negated=True)),
+                fields=["project", "id"],
+                name="post_to_score",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="post",
+            constraint=models.UniqueConstraint(
+                fields=("project", "fingerprint"), name="one_per_fingerprint"
+            ),
+        ),
+        migrations.AddField(
             model_name="gold",
             name="study",
             field=models.ForeignKey(
@@ -1299,6 +1579,44 @@ class Migration(migrations.Migration):
                 related_name="gold",
                 to="annotator.study",
             ),
+        ),
+        migrations.AddIndex(
+            model_name="item",
+            index=models.Index(fields=["study", "state", "id"], name="item_by_state"),
+        ),
+        migrations.AddIndex(
+            model_name="item",
+            index=models.Index(
+                condition=models.Q(("state", "screening"), ("has_news", True), _connector="OR"),
+                fields=["study", "-is_urgent", "id"],
+                name="item_to_screen",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="item",
+            index=models.Index(
+                condition=models.Q(("final_at__isnull", False)),
+                fields=["study", "final_at"],
+                name="item_by_final_at",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="item",
+            index=models.Index(
+                condition=models.Q(("final__isnull", False)), fields=["final"], name="item_by_final"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="item",
+            index=models.Index(
+                condition=models.Q(("needs_summary", True)),
+                fields=["study"],
+                name="item_to_summarise",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="item",
+            constraint=models.UniqueConstraint(fields=("post", "study"), name="one_item_per_post"),
         ),
         migrations.AddConstraint(
             model_name="calibrationround",
@@ -1310,6 +1628,14 @@ class Migration(migrations.Migration):
                 condition=models.Q(("status", "waiting")),
                 fields=["study", "-number", "-priority", "item"],
                 name="seat_queue",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="assignment",
+            index=models.Index(
+                condition=models.Q(("is_sensitive", False), ("status", "waiting")),
+                fields=["study", "-number", "-priority", "item"],
+                name="seat_queue_unflagged",
             ),
         ),
         migrations.AddIndex(
@@ -1347,6 +1673,21 @@ class Migration(migrations.Migration):
                 name="one_rater_per_seat",
             ),
         ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="assignment",
+            trigger=pgtrigger.compiler.Trigger(
+                name="note_sensitivity",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    condition="WHEN (NEW.\"status\" IN ('waiting', 'reserved', 'claimed'))",
+                    func="NEW.is_sensitive := (\n    SELECT own.is_flagged OR own.risk IS NULL OR (study.is_timeline AND EXISTS (\n        SELECT FROM annotator_post WHERE author_id = own.author_id AND (is_flagged OR risk IS NULL)))\n    FROM annotator_item item JOIN annotator_post own ON own.id = item.post_id\n         JOIN annotator_study study ON study.id = item.study_id\n    WHERE item.id = NEW.item_id); RETURN NEW;",
+                    hash="45780110f173b11efe8ae18966976111aeaedd28",
+                    operation="INSERT",
+                    pgid="pgtrigger_note_sensitivity_4863b",
+                    table="annotator_assignment",
+                    when="BEFORE",
+                ),
+            ),
+        ),
         migrations.AddIndex(
             model_name="job",
             index=models.Index(
@@ -1354,6 +1695,10 @@ class Migration(migrations.Migration):
                 fields=["state"],
                 name="job_active",
             ),
+        ),
+        migrations.AddIndex(
+            model_name="job",
+            index=models.Index(fields=["study", "kind", "created_at"], name="job_by_kind"),
         ),
         migrations.AddConstraint(
             model_name="mark",
@@ -1378,38 +1723,6 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="membership",
             constraint=models.UniqueConstraint(fields=("user", "project"), name="one_role_each"),
-        ),
-        migrations.AddIndex(
-            model_name="post",
-            index=models.Index(fields=["text_digest"], name="post_by_text"),
-        ),
-        migrations.AddConstraint(
-            model_name="post",
-            constraint=models.UniqueConstraint(
-                fields=("project", "fingerprint"), name="one_per_fingerprint"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="item",
-            index=models.Index(fields=["study", "state", "id"], name="item_by_state"),
-        ),
-        migrations.AddIndex(
-            model_name="item",
-            index=models.Index(
-                condition=models.Q(("final__isnull", False)), fields=["final"], name="item_by_final"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="item",
-            index=models.Index(
-                condition=models.Q(("needs_summary", True)),
-                fields=["study"],
-                name="item_to_summarise",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="item",
-            constraint=models.UniqueConstraint(fields=("post", "study"), name="one_item_per_post"),
         ),
         migrations.AddConstraint(
             model_name="prompt",
@@ -1477,6 +1790,10 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(fields=("item", "part"), name="one_per_part"),
         ),
         migrations.AddConstraint(
+            model_name="tombstone",
+            constraint=models.UniqueConstraint(fields=("project", "digest"), name="one_per_erased"),
+        ),
+        migrations.AddConstraint(
             model_name="trainedmodel",
             constraint=models.UniqueConstraint(
                 fields=("study", "number"), name="one_model_per_number"
@@ -1488,6 +1805,24 @@ class Migration(migrations.Migration):
                 condition=models.Q(("is_in_use", True)),
                 fields=("study", "purpose"),
                 name="one_model_in_use",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="flag",
+            index=models.Index(fields=["project", "state", "-urgency", "post"], name="flag_queue"),
+        ),
+        migrations.AddIndex(
+            model_name="flag",
+            index=models.Index(
+                condition=models.Q(("state", "open")),
+                fields=["project", "is_overdue", "raised_at"],
+                name="flag_deadlines",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="flag",
+            index=models.Index(
+                condition=models.Q(("needs_notice", True)), fields=["project"], name="flag_notices"
             ),
         ),
     ]

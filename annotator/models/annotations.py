@@ -11,6 +11,14 @@ from annotator.models.items import Item
 from annotator.models.people import User
 from annotator.models.studies import Scheme, Study
 
+# Is the item's post, or any message of its timeline, flagged or not yet scored?
+SENSITIVE = """(
+    SELECT own.is_flagged OR own.risk IS NULL OR (study.is_timeline AND EXISTS (
+        SELECT FROM annotator_post WHERE author_id = own.author_id AND (is_flagged OR risk IS NULL)))
+    FROM annotator_item item JOIN annotator_post own ON own.id = item.post_id
+         JOIN annotator_study study ON study.id = item.study_id
+    WHERE item.id = {item})"""
+
 
 class Assignment(models.Model):
     """One rater's seat on an item."""
@@ -67,6 +75,7 @@ class Assignment(models.Model):
     finished_at = models.DateTimeField(null=True)
     score = models.FloatField(null=True)  # Against a gold item's labels, from 0 to 1.
     is_overruled = models.BooleanField(default=False, db_default=False)
+    is_sensitive = models.BooleanField(default=False, db_default=False)  # See SENSITIVE.
 
     class Meta:
         constraints = [
@@ -88,6 +97,12 @@ class Assignment(models.Model):
                 condition=Q(status="waiting"),
                 name="seat_queue",
             ),
+            # The same, for raters who have opted out or reached their cap.
+            models.Index(
+                fields=["study", "-number", "-priority", "item"],
+                condition=Q(status="waiting", is_sensitive=False),
+                name="seat_queue_unflagged",
+            ),
             # The queue's search for lapsed leases.
             models.Index(
                 fields=["study", "lease_until"], condition=Q(status="claimed"), name="seat_leases"
@@ -98,6 +113,16 @@ class Assignment(models.Model):
                 condition=Q(rater__isnull=False),
                 name="seat_by_rater",
             ),
+        ]
+        triggers = [
+            # Seats are made in many places, and none of them may forget this.
+            pgtrigger.Trigger(
+                name="note_sensitivity",
+                when=pgtrigger.Before,
+                operation=pgtrigger.Insert,
+                condition=pgtrigger.Q(new__status__in=["waiting", "reserved", "claimed"]),
+                func=f"NEW.is_sensitive := {SENSITIVE.format(item='NEW.item_id')}; RETURN NEW;",
+            )
         ]
 
 
@@ -123,6 +148,7 @@ class Annotation(models.Model):
     unsure = models.JSONField(default=list)  # Positions of sentences.
     note = models.TextField(blank=True)  # In an adjudication, the reason.
     seconds = models.FloatField(null=True)
+    onset = models.BigIntegerField(null=True)  # In a timeline, the post at which one could tell.
     created_at = models.DateTimeField(db_default=Now())
 
     class Meta:
@@ -173,6 +199,10 @@ class Prediction(models.Model):
     scores = models.JSONField(default=list)  # For each unit, {key: probability}.
     reasons = models.JSONField(default=list)  # For each unit, a language model's explanation.
     failure = models.CharField(max_length=30, blank=True)  # Why a language model gave no labels.
+
+    # For a timeline: [{"post", "score", "distortions"}] in order, and the post of the first alarm.
+    curve = models.JSONField(default=list)
+    alarm = models.BigIntegerField(null=True)
 
     def choices_on(self, item: Item) -> set[Choice]:
         suggested = {Choice(*pair) for pair in self.suggestions}

@@ -1,22 +1,15 @@
 """Files that came in, snapshots that were frozen, and files that went out."""
 
-from pathlib import Path
 from uuid import uuid4
 
-from django.conf import settings
 from django.db import models
 from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
 
+from annotator.models.files import StoredFile
 from annotator.models.jobs import Job
 from annotator.models.people import User
 from annotator.models.studies import Scheme, Study
-
-
-def stored_path(kind: str, name: object) -> Path:
-    folder = settings.MEDIA_ROOT / kind
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    return folder / str(name)
 
 
 class Import(models.Model):
@@ -37,20 +30,21 @@ class Import(models.Model):
     # A project takes one import at a time, so its posts in this range are this import's.
     first_post_id = models.BigIntegerField(null=True)
     last_post_id = models.BigIntegerField(null=True)
+    has_rejected_file = models.BooleanField(default=False)
     changed_earlier_posts = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     @property
-    def path(self) -> Path:
-        return stored_path("uploads", self.pk)
+    def upload(self) -> StoredFile:
+        return StoredFile(f"{self.study.project_id}/uploads/{self.pk}")
 
     @property
-    def rejected_path(self) -> Path:
-        return stored_path("rejected", self.pk)
+    def rejected(self) -> StoredFile:
+        return StoredFile(f"{self.study.project_id}/rejected/{self.pk}")
 
 
 class Dataset(models.Model):
-    """A snapshot that never changes. Its file has a line of JSON for each post."""
+    """A snapshot that only erasure and masking change. Its file has a line of JSON for each post."""
 
     id = models.UUIDField(primary_key=True, default=uuid4)
     study = models.ForeignKey(Study, models.CASCADE, related_name="datasets")
@@ -61,6 +55,8 @@ class Dataset(models.Model):
     # Answers on unsettled items could lead an admin who rates, so no page offers this dataset.
     has_open_answers = models.BooleanField(default=False)
     counts = models.JSONField()
+    redactions = models.PositiveIntegerField(default=0)  # How many of the project's it reflects.
+    reissued_at = models.DateTimeField(null=True)
     created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -68,8 +64,8 @@ class Dataset(models.Model):
         return self.name
 
     @property
-    def path(self) -> Path:
-        return stored_path("datasets", f"{self.digest}-{self.study_id}.jsonl.zst")
+    def file(self) -> StoredFile:
+        return StoredFile(f"{self.study.project_id}/datasets/{self.pk}-{self.digest}.jsonl.zst")
 
 
 class ExportFile(models.Model):
@@ -92,5 +88,5 @@ class ExportFile(models.Model):
         return slugify(f"{self.dataset.name} {self.format}", allow_unicode=True) + self.suffix
 
     @property
-    def path(self) -> Path:
-        return stored_path("exports", f"{self.pk}{self.suffix}")
+    def file(self) -> StoredFile:
+        return StoredFile(f"{self.dataset.study.project_id}/exports/{self.pk}{self.suffix}")

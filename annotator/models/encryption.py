@@ -32,3 +32,11 @@ def _digest_key() -> bytes:
 def keyed_digest(*parts: str) -> bytes:
     """Return 16 bytes that cannot be matched to a guessed text without the key."""
     return hashlib.blake2b("\0".join(parts).encode(), key=_digest_key(), digest_size=16).digest()
+
+
+def pseudonym_of(project_id: object, handle: str) -> str:
+    return keyed_digest(str(project_id), "author", handle).hex()[:16]
+
+
+def cell_digest(project_id: object, value: str) -> str:
+    return keyed_digest(str(project_id), "cell", value).hex()[:16]

@@ -21,6 +21,7 @@ class Event(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["project_id", "-id"], name="event_by_project"),
+            models.Index(fields=["project_id", "verb", "-id"], name="event_by_verb"),
             # An item's history.
             models.Index(
                 fields=["item_id"], condition=Q(item_id__isnull=False), name="event_by_item"

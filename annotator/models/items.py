@@ -7,6 +7,8 @@ from annotator.models.studies import Study
 
 
 class Item(models.Model):
+    """A post in a study. In a timeline study, the post stands for all of its author's."""
+
     class State(models.TextChoices):
         SCREENING = "screening", _("Being prepared")
         OPEN = "open", _("Being labelled")
@@ -17,6 +19,7 @@ class Item(models.Model):
     class Dispute(models.TextChoices):
         PARENT = "parent", _("Different label")
         SUBTYPE = "subtype", _("Different subtype")
+        ONSET = "onset", _("Different first message")
         SKIPPED = "skipped", _("Skipped by raters")
         REOPENED = "reopened", _("Reopened")
 
@@ -44,11 +47,26 @@ class Item(models.Model):
     # Set whenever the final labels or the sentences change.
     needs_summary = models.BooleanField(default=False, db_default=False)
 
+    # These two go first in screening: a few posts just sent, and a timeline with new messages.
+    is_urgent = models.BooleanField(default=False, db_default=False)
+    has_news = models.BooleanField(default=False, db_default=False)
+
     class Meta:
         constraints = [models.UniqueConstraint(fields=["post", "study"], name="one_item_per_post")]
         indexes = [
             # Screening, the review queue and the dashboard's counts.
             models.Index(fields=["study", "state", "id"], name="item_by_state"),
+            models.Index(
+                fields=["study", "-is_urgent", "id"],
+                condition=Q(state="screening") | Q(has_news=True),
+                name="item_to_screen",
+            ),
+            # Retraining, and the stamp on a count of agreement.
+            models.Index(
+                fields=["study", "final_at"],
+                condition=Q(final_at__isnull=False),
+                name="item_by_final_at",
+            ),
             models.Index(fields=["final"], condition=Q(final__isnull=False), name="item_by_final"),
             models.Index(
                 fields=["study"], condition=Q(needs_summary=True), name="item_to_summarise"

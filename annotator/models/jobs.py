@@ -12,6 +12,7 @@ from annotator.models.studies import Study
 
 # A worker or a running job that has been silent this long is taken for dead.
 SILENCE_LIMIT = timedelta(seconds=45)
+SCHEDULER = "scheduler"
 
 
 class Job(models.Model):
@@ -26,6 +27,7 @@ class Job(models.Model):
 
     class Queue(models.TextChoices):
         DEFAULT = "default"
+        SCREENING = "screening"  # Masking, risk and notices, which wait for nothing else.
         MODELS = "models"  # Running a model over many items.
         TRAINING = "training"  # Each job gets a fresh process.
 
@@ -55,7 +57,8 @@ class Job(models.Model):
             # The sweeper.
             models.Index(
                 fields=["state"], condition=Q(state__in=["queued", "running"]), name="job_active"
-            )
+            ),
+            models.Index(fields=["study", "kind", "created_at"], name="job_by_kind"),
         ]
 
     @property
@@ -74,5 +77,10 @@ class Job(models.Model):
 class Worker(models.Model):
     """A sign of life from whoever serves a queue."""
 
-    queue = models.CharField(primary_key=True, max_length=10, choices=Job.Queue)
+    queue = models.CharField(max_length=10)  # Or SCHEDULER.
+    machine = models.CharField(max_length=100)
+    free_bytes = models.BigIntegerField(default=0)
     seen_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["queue", "machine"], name="one_per_machine")]

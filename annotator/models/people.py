@@ -1,4 +1,4 @@
-from typing import ClassVar
+from typing import Any, ClassVar
 from uuid import uuid4
 
 from django.conf import settings
@@ -29,11 +29,17 @@ class User(AbstractBaseUser):
     # The first account. It becomes an admin of the projects that commands create.
     is_owner = models.BooleanField(default=False)
 
+    deactivations = models.PositiveIntegerField(default=0)
+
     objects: ClassVar[UserManager] = UserManager()
     USERNAME_FIELD = "email"
 
     def __str__(self) -> str:
         return self.name
+
+    def get_session_auth_hash(self) -> str:
+        """Restoring an account must not revive the logins that its deactivation ended."""
+        return f"{super().get_session_auth_hash()}{self.deactivations}"
 
 
 class Project(models.Model):
@@ -41,11 +47,29 @@ class Project(models.Model):
     name = models.CharField(max_length=100)
     created_at = models.DateTimeField(auto_now_add=True)
 
+    is_live = models.BooleanField(default=False)  # Are its authors writing now?
+    protocol = models.TextField(blank=True)
+    recall_target = models.FloatField(default=0.95)
+    deadline_minutes = models.PositiveIntegerField(default=60)
+    daily_cap = models.PositiveIntegerField(default=100)  # Flagged posts for each rater.
+    break_minutes = models.PositiveIntegerField(default=45)
+    webhook_url = models.URLField(max_length=500, blank=True)
+    webhook_secret = models.BinaryField(null=True)  # Encrypted.
+
+    requires_second_factor = models.BooleanField(default=False)
+    retention_days = models.PositiveIntegerField(default=0)  # From a post's import; 0 for ever.
+    redactions = models.PositiveIntegerField(default=0)  # Erasures and masks by hand, so far.
+
     class Meta:
         constraints = [models.UniqueConstraint(Lower("name"), name="one_project_per_name")]
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def first_study(self) -> Any:
+        """It holds the jobs that concern the whole project."""
+        return self.studies.order_by("created_at").first()
 
 
 class Role(models.TextChoices):
@@ -60,6 +84,9 @@ class Membership(models.Model):
     role = models.CharField(max_length=10, choices=Role)
     # Someone who has left keeps their row, so that their work keeps its author.
     is_active = models.BooleanField(default=True)
+    takes_flagged = models.BooleanField(default=True)
+    flagged_on = models.DateField(null=True)
+    flagged_count = models.PositiveIntegerField(default=0)  # Handed to this rater on that day.
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["user", "project"], name="one_role_each")]

@@ -5,7 +5,8 @@ from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
-from annotator.models.datasets import Dataset, stored_path
+from annotator.models.datasets import Dataset
+from annotator.models.files import StoredFile
 from annotator.models.items import Item
 from annotator.models.people import User
 from annotator.models.studies import Study
@@ -34,6 +35,7 @@ class TrainedModel(models.Model):
     # Seed, versions, seconds, energy, CO2, counts, curve and what the recipe chose.
     record = models.JSONField(default=dict)
     test = models.JSONField(null=True)
+    saw_erased_posts = models.BooleanField(default=False)
     is_in_use = models.BooleanField(default=False)
     promoted_at = models.DateTimeField(null=True)
     created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
@@ -51,8 +53,12 @@ class TrainedModel(models.Model):
         return f"{self.number} ({self.recipe})" if self.recipe else str(self.number)
 
     @property
+    def files(self) -> StoredFile:
+        return StoredFile(f"{self.study.project_id}/models/{self.pk}")
+
+    @property
     def folder(self) -> Path:
-        return stored_path("models", self.pk)
+        return self.files.local_folder()
 
     @property
     def source(self) -> str:

@@ -1,3 +1,5 @@
+import time
+from functools import lru_cache
 from typing import Any
 from uuid import UUID, uuid4
 
@@ -9,7 +11,9 @@ from django.utils.translation import gettext_lazy as _
 from annotator.domain.schemes import SchemeTree, in_language, parse_scheme
 from annotator.models.people import Project
 
-_published_trees: dict[UUID, SchemeTree] = {}
+# A published version changes only when a quoted post is masked or erased. Other processes
+# learn of that this much later.
+TREE_SECONDS = 10
 
 
 class Scheme(models.Model):
@@ -42,10 +46,12 @@ class Scheme(models.Model):
 
 
 def published_tree(scheme_id: UUID) -> SchemeTree:
-    """A published version never changes, so each process reads it once."""
-    if scheme_id not in _published_trees:
-        _published_trees[scheme_id] = parse_scheme(Scheme.objects.get(pk=scheme_id).document)
-    return _published_trees[scheme_id]
+    return cached_tree(scheme_id, time.monotonic() // TREE_SECONDS)
+
+
+@lru_cache(maxsize=64)
+def cached_tree(scheme_id: UUID, period: float) -> SchemeTree:
+    return parse_scheme(Scheme.objects.get(pk=scheme_id).document)
 
 
 class Study(models.Model):
@@ -62,6 +68,7 @@ class Study(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid4)
     project = models.ForeignKey(Project, models.CASCADE, related_name="studies")
     scheme = models.ForeignKey(Scheme, models.RESTRICT, related_name="+")  # The current version.
+    is_timeline = models.BooleanField(default=False)  # Its scheme's level, for SQL to see.
     raters_per_item = models.PositiveSmallIntegerField(default=2)
     shows_suggestions = models.BooleanField(default=True)
     # The share of seats that get no suggestions, to measure how far the model leads raters.
@@ -78,6 +85,12 @@ class Study(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
 
     role: Any  # The visitor's, set by `access_study`.
+
+    @classmethod
+    def firsts(cls) -> "models.QuerySet[Study]":
+        """Each project's `first_study`."""
+        firsts = cls.objects.order_by("project", "created_at").distinct("project")
+        return cls.objects.filter(pk__in=firsts.values("pk"))
 
     @property
     def tree(self) -> SchemeTree:

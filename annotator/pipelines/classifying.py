@@ -1,19 +1,15 @@
 """Between studies and classifiers: tasks, examples, and the model in use."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from django.utils.translation import gettext_noop
-
 from annotator.domain.choices import Choice, most_specific
-from annotator.domain.errors import Refusal
-from annotator.domain.schemes import SchemeTree, builtin_scheme
-from annotator.models import Study, TrainedModel
-from annotator.models.datasets import stored_path
+from annotator.domain.schemes import RISK_SCHEME, SchemeTree, builtin_scheme
+from annotator.formats.timelines import message_texts
+from annotator.models import TrainedModel
 from inference.classifiers import (
     Classifier,
     Example,
@@ -23,45 +19,12 @@ from inference.classifiers import (
     starter_classifier,
     starter_schemes,
 )
-from inference.errors import BadModelFolder, EncoderUnavailable, TooLittleData
+from inference.encoders.embeddings import VectorCache
+from inference.timelines.messages import joined
+from inference.timelines.starter import STARTER_SCHEME, starter_detector
 
 STARTER = "starter"
 MAIN_LANGUAGE_SHARE = 0.9
-TOO_LITTLE = {
-    "examples": gettext_noop(
-        "This needs %(needed)s labelled texts in the training split, and there are %(found)s. "
-        "Finish more posts first."
-    ),
-    "variety": gettext_noop("Every training text has the same labels. Label some that differ."),
-    "authors": gettext_noop("This needs labelled texts by at least two authors."),
-    "validation": gettext_noop(
-        "This needs %(needed)s labelled texts for validation, and there are %(found)s."
-    ),
-}
-
-
-class NoEncoder(Refusal):
-    pass
-
-
-@contextmanager
-def explained() -> Iterator[None]:
-    """Turn what `inference` raises into what people are told."""
-    try:
-        yield
-    except TooLittleData as error:
-        raise Refusal(TOO_LITTLE[error.reason], **error.values) from None
-    except EncoderUnavailable as error:
-        raise NoEncoder(
-            gettext_noop(
-                "The pretrained model “%(name)s” is not available (%(cause)s). "
-                "Connect to the internet once, or name a folder that holds it."
-            ),
-            name=error.name,
-            cause=error.cause,
-        ) from None
-    except BadModelFolder as error:
-        raise Refusal(gettext_noop("The model cannot be used: %(cause)s"), cause=error) from None
 
 
 class Units(NamedTuple):
@@ -78,6 +41,8 @@ def texts_in_context(sentences: Sequence[str]) -> list[Text]:
 
 def examples_of(row: dict[str, Any]) -> list[Example]:
     texts = texts_in_context([unit["text"] for unit in row["units"]])
+    if "messages" in row:
+        texts = [joined(message_texts(row))]
     # A post with no author stands alone, but its sentences stay together.
     group, unknown = row["author"] or row["text"], frozenset(row["unknown"])
     return [
@@ -101,11 +66,17 @@ def split_units(rows: Iterable[dict[str, Any]]) -> tuple[dict[str, Units], str]:
 
 def starter_for(tree: SchemeTree) -> str | None:
     """A scheme file may borrow a built-in name without being that scheme."""
-    if tree.name not in starter_schemes():
+    if tree.is_timeline or tree.name not in starter_schemes():
         return None
     builtin = builtin_scheme(tree.name)
     is_kin = tree.multiple == builtin.multiple and set(tree.keys) & set(builtin.keys)
     return tree.name if is_kin else None
+
+
+def has_starter(tree: SchemeTree) -> bool:
+    if tree.is_timeline:
+        return tree.name == STARTER_SCHEME and tree.keys == starter_detector().keys
+    return bool(starter_for(tree))
 
 
 def task_for(tree: SchemeTree, language: str = "") -> Task:
@@ -119,11 +90,10 @@ def task_for(tree: SchemeTree, language: str = "") -> Task:
         for label in tree.labels
         if label.key not in covered
     }
-    return Task(tree.keys, tree.multiple, language, starter, descriptions)
-
-
-def embeddings_folder(study: Study) -> Path:
-    return stored_path("embeddings", study.project_id)
+    urgent_key = "high" if starter == RISK_SCHEME and "high" in tree.keys else ""
+    return Task(
+        tree.keys, tree.multiple, language, starter, descriptions, tree.is_timeline, urgent_key
+    )
 
 
 @lru_cache(maxsize=2)
@@ -135,6 +105,8 @@ def classifier_of(model: TrainedModel | None, tree: SchemeTree) -> Classifier | 
     """With no model, the scheme's starter if it has one."""
     if model:
         return _loaded(model.folder)
+    if tree.is_timeline:
+        return starter_detector() if has_starter(tree) else None
     starter = starter_for(tree)
     return starter_classifier(starter) if starter else None
 
@@ -148,7 +120,7 @@ def score_posts(
     classifier: Classifier,
     tree: SchemeTree,
     posts: Sequence[Sequence[str]],
-    cache: Path | None = None,
+    cache: VectorCache | None = None,
 ) -> list[list[Scored]]:
     """Score each post's units. A label added since the model was trained scores 0."""
     scores = classifier.predict_proba(

@@ -1,105 +1,34 @@
-"""Freezing datasets, and writing them out."""
+"""Writing frozen datasets out."""
 
-import hashlib
-from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
-from uuid import uuid4
 
-import orjson
-import zstandard
-from django.db import transaction
 from django.urls import reverse
-from django.utils import timezone
 
-from annotator.actions.audit import record
 from annotator.formats.writers.posts import Export
 from annotator.formats.writing import suffix_of, write_export
-from annotator.models import Dataset, ExportFile, Item, Study, User
-from annotator.models.datasets import stored_path
+from annotator.models import Dataset, ExportFile
+from annotator.models.files import scratch
+from annotator.pipelines.freezing import freeze
+from annotator.pipelines.reissuing import reissue_if_outdated
 from annotator.pipelines.running import Run, Watcher
 from annotator.pipelines.screening import screen_study
-from annotator.queries.snapshots import dataset_difference, frozen_rows, study_rows
-
-
-def freeze(
-    study: Study,
-    *,
-    name: str = "",
-    is_final_only: bool,
-    shows_open_answers: bool = False,
-    actor: User | None,
-    progress: Watcher,
-) -> Dataset:
-    """Snapshot the screened posts. With no name, an earlier dataset of the same content serves."""
-    draft, digest = stored_path("datasets", f"{uuid4()}.draft"), hashlib.sha256()
-    splits: Counter[str] = Counter()
-    labels: Counter[str] = Counter()
-    units, finals, has_open_answers = 0, 0, False
-    total = (study.items.filter(state=Item.State.FINAL) if is_final_only else study.items).count()
-    try:
-        with transaction.atomic(), zstandard.open(draft, "wb") as file:
-            rows = study_rows(
-                study, is_final_only=is_final_only, shows_open_answers=shows_open_answers
-            )
-            for done, row in enumerate(rows):
-                if not done % 1000:
-                    progress(done, total)
-                line = orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE)
-                digest.update(line)
-                file.write(line)
-                splits[row["split"]] += 1
-                units += len(row["units"])
-                if row["status"] == "final":
-                    finals += 1
-                    labels.update(key for unit in row["units"] for key in unit["labels"])
-                has_open_answers |= (
-                    bool(row["raters"]) and row["status"] != "final" and shows_open_answers
-                )
-        same = study.datasets.filter(
-            digest=digest.hexdigest(), scheme=study.scheme_id, is_final_only=is_final_only
-        )
-        dataset = (not name and same.first()) or Dataset(
-            study=study,
-            scheme_id=study.scheme_id,
-            name=name or f"{timezone.localtime():%Y-%m-%d %H.%M}",
-            digest=digest.hexdigest(),
-            is_final_only=is_final_only,
-            has_open_answers=has_open_answers,
-            counts={
-                "posts": splits.total(),
-                "final": finals,
-                "units": units,
-                "splits": splits,
-                "labels": labels,
-            },
-            created_by=actor,
-        )
-        draft.replace(dataset.path)
-    finally:
-        draft.unlink(missing_ok=True)
-    if dataset._state.adding:
-        with transaction.atomic():
-            dataset.save()
-            record(
-                "dataset.frozen",
-                dataset,
-                actor=actor,
-                project_id=study.project_id,
-                digest=dataset.digest,
-            )
-    return dataset
+from annotator.queries.snapshots import dataset_difference, frozen_rows
 
 
 def write_dataset(
     dataset: Dataset, format: str, path: Path, *, with_raters: bool, progress: Watcher
 ) -> None:
+    reissue_if_outdated(dataset)
+
     def posts() -> Iterator[dict[str, Any]]:
         for done, row in enumerate(frozen_rows(dataset)):
             if not done % 1000:
                 progress(done, dataset.counts["posts"])
             del row["item"]
+            for message in row.get("messages", ()):
+                del message["post"]
             if not with_raters:
                 del row["raters"]
             yield row
@@ -121,7 +50,7 @@ def export(
     if dataset_id:
         dataset = study.datasets.get(pk=dataset_id)
     else:
-        screen_study(study, run.progress, run.writing)
+        screen_study(study, run.progress)
         dataset = freeze(
             study,
             name=name,
@@ -129,20 +58,32 @@ def export(
             actor=run.job.created_by,
             progress=run.progress,
         )
+    reissue_if_outdated(dataset)
     file = dataset.files.filter(format=format, with_raters=with_raters).first()
-    if not file:
-        suffix = suffix_of(format, with_raters=with_raters)
-        file = ExportFile(dataset=dataset, format=format, with_raters=with_raters, suffix=suffix)
-        write_dataset(dataset, format, file.path, with_raters=with_raters, progress=run.progress)
-        file.size = file.path.stat().st_size
-        try:
-            with run.writing():
-                file.save()
-        except BaseException:
-            file.path.unlink()
-            raise
+    while not file:
+        file = _new_file(run, dataset, format, with_raters)
     url = reverse("dataset", args=[study.pk, dataset.pk])
     return {"dataset": str(dataset.pk), "file": str(file.pk), "url": url}
+
+
+def _new_file(run: Run, dataset: Dataset, format: str, with_raters: bool) -> ExportFile | None:
+    """None if the dataset was reissued meanwhile, so that what was written is out of date."""
+    suffix = suffix_of(format, with_raters=with_raters)
+    with scratch() as folder:
+        path = folder / f"export{suffix}"
+        write_dataset(dataset, format, path, with_raters=with_raters, progress=run.progress)
+        with run.writing():
+            same = Dataset.objects.filter(pk=dataset.pk, digest=dataset.digest)
+            if not same.select_for_update(no_key=True).values_list("pk"):
+                return None
+            file, is_new = dataset.files.get_or_create(
+                format=format,
+                with_raters=with_raters,
+                defaults={"suffix": suffix, "size": path.stat().st_size},
+            )
+            if is_new:
+                file.file.put(path)
+    return file
 
 
 def compare_datasets(run: Run, old_id: str, new_id: str) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from django.db.models import Count
 
 from annotator.actions.queue import MOST_MODEL_PRIORITY
 from annotator.models import Item, Mark, Split, Study
-from annotator.pipelines.classifying import embeddings_folder
+from annotator.models.embeddings import StoredVectors
 from inference.classifiers.selection import queue_order
 from inference.encoders.embeddings import embed
 
@@ -45,7 +45,7 @@ def order_queue(study: Study, source: str) -> None:
                 for unit in item.prediction.scores
             ]
         ),
-        embed(texts, embeddings_folder(study)),
+        embed(texts, StoredVectors(study.project_id)),
         np.array(
             [
                 sum(given[other] for other in given if f"{other}.".startswith(f"{key}."))

@@ -15,12 +15,8 @@ from django.utils.translation import gettext_noop
 from annotator.domain.errors import Refusal
 from annotator.models import Endpoint, Study, TrainedModel
 from annotator.pipelines.asking import Asker
-from annotator.pipelines.classifying import (
-    classifier_of,
-    examples_of,
-    explained,
-    task_for,
-)
+from annotator.pipelines.classifying import classifier_of, examples_of, task_for
+from annotator.pipelines.explaining import explained
 from annotator.pipelines.prompting import Prompter
 from annotator.pipelines.running import Run
 from annotator.pipelines.summarisers import summariser_for, summary_examples, summary_figures

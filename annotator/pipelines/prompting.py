@@ -8,7 +8,8 @@ import numpy as np
 from django.db import transaction
 
 from annotator.models import Study
-from annotator.pipelines.classifying import embeddings_folder, split_units, task_for
+from annotator.models.embeddings import StoredVectors
+from annotator.pipelines.classifying import split_units, task_for
 from annotator.queries.language_models import (
     EXAMPLES_PER_LABEL,
     NEAREST_EXAMPLES,
@@ -59,11 +60,14 @@ class Prompter:
     @cached_property
     def _vectors(self) -> np.ndarray:
         return embed(
-            [example.text.text for example in self._candidates], embeddings_folder(self.study)
+            [example.text.text for example in self._candidates],
+            StoredVectors(self.study.project_id),
         )
 
     def _nearest(self, sentences: Sequence[str]) -> list[Example]:
         if not self._candidates:
             return []
-        closeness = (self._vectors @ embed(sentences, embeddings_folder(self.study)).T).max(axis=1)
+        closeness = (self._vectors @ embed(sentences, StoredVectors(self.study.project_id)).T).max(
+            axis=1
+        )
         return [self._candidates[at] for at in np.argsort(closeness)[-NEAREST_EXAMPLES:]]

@@ -1,9 +1,11 @@
 """Running a job exactly once at a time, with a heartbeat, whoever runs it."""
 
+import errno
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
@@ -17,6 +19,8 @@ from annotator.domain.errors import Refusal
 from annotator.models import Job
 
 HEARTBEAT_SECONDS = 1
+PATIENCE = timedelta(seconds=2)
+NO_SPACE = gettext_noop("The disk is full. Free some space, then try again.")
 CRASHED = gettext_noop(
     "Something went wrong (%(kind)s). Try again; if it fails again, the server’s log says where."
 )
@@ -56,6 +60,13 @@ class Run:
             yield
             if not self._own_row().select_for_update(no_key=True).values_list("pk"):
                 raise JobStopped
+
+    def is_holding_others_up(self) -> bool:
+        """A long backlog asks between batches, and queues its remainder behind whatever waits."""
+        waiting = Job.objects.filter(
+            queue=self.job.queue, state=Job.State.QUEUED, created_at__lt=timezone.now() - PATIENCE
+        )
+        return waiting.exclude(study=self.study, kind=self.job.kind).exists()
 
     def _own_row(self) -> QuerySet[Job]:
         return Job.objects.filter(pk=self.job.pk, attempt=self.job.attempt, state=Job.State.RUNNING)
@@ -113,9 +124,9 @@ def run_job(job_id: UUID | str, watcher: Watcher | None = None) -> Any:
         run.finish(Job.State.CANCELLED)
         raise
     except Exception as error:
-        run.finish(
-            Job.State.FAILED, error=Refusal(CRASHED, kind=type(error).__name__).as_document()
-        )
+        is_full = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
+        cause = Refusal(NO_SPACE) if is_full else Refusal(CRASHED, kind=type(error).__name__)
+        run.finish(Job.State.FAILED, error=cause.as_document())
         raise
     run.finish(Job.State.DONE, result=result)
     return result

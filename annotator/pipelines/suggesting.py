@@ -6,16 +6,13 @@ from typing import Any
 from django.db.models import F, Q, QuerySet
 
 from annotator.actions.suggestions import request_suggestions
-from annotator.models import Item, Job, Prediction, Study
+from annotator.domain.batches import batches
+from annotator.models import Item, Prediction, Study
+from annotator.models.embeddings import StoredVectors
 from annotator.pipelines.asking import Asker
-from annotator.pipelines.classifying import (
-    STARTER,
-    NoEncoder,
-    classifier_of,
-    embeddings_folder,
-    explained,
-    score_posts,
-)
+from annotator.pipelines.classifying import STARTER, classifier_of, score_posts
+from annotator.pipelines.explaining import NoEncoder, explained
+from annotator.pipelines.following import follow_timelines
 from annotator.pipelines.ordering import order_queue
 from annotator.pipelines.prompting import Prompter
 from annotator.pipelines.running import JobStopped, Run
@@ -32,6 +29,8 @@ BATCH = 64
 def suggest(run: Run) -> dict[str, Any]:
     problem = ""
     try:
+        if run.study.is_timeline:
+            return _follow_all(run)
         with explained():
             source, predictor = _predictor(run)
             if not predictor:
@@ -53,6 +52,19 @@ def _lacking(study: Study, source: str) -> QuerySet[Item]:
     return unsettled.filter(
         ~Q(prediction__source=source) | Q(prediction=None) | ~Q(prediction__spans=F("spans"))
     )
+
+
+def _follow_all(run: Run) -> dict[str, Any]:
+    """Alarms are raised whether or not raters see suggestions. An empty source means new messages."""
+    study, model = run.study, model_in_use(run.study)
+    due = _lacking(study, model.source if model else STARTER) | study.items.filter(
+        prediction__source=""
+    )
+    ids = list(due.order_by("pk").values_list("pk", flat=True))
+    for number, batch in enumerate(batches(ids, FIRST_BATCH)):
+        run.progress(number * FIRST_BATCH, len(ids))
+        follow_timelines(run, list(Item.objects.filter(pk__in=batch).select_related("post")))
+    return {"suggested": len(ids)}
 
 
 def _suggest_all(run: Run, source: str, predictor: Predictor) -> dict[str, Any]:
@@ -86,11 +98,8 @@ def _suggest_all(run: Run, source: str, predictor: Predictor) -> dict[str, Any]:
 def _should_give_way(run: Run, source: str) -> bool:
     """A long backlog must hold up neither other studies nor a newly chosen model."""
     job = run.job
-    others = Job.objects.filter(queue=job.queue, state=Job.State.QUEUED).exclude(
-        study=job.study, kind=job.kind
-    )
     has_had_a_turn = job.done >= 4 * BATCH
-    return (has_had_a_turn and others.exists()) or _source(
+    return (has_had_a_turn and run.is_holding_others_up()) or _source(
         Study.objects.get(pk=job.study_id)
     ) != source
 
@@ -116,7 +125,10 @@ def _predictor(run: Run) -> tuple[str, Predictor | None]:
 
     def predict(items: Sequence[Item]) -> list[Prediction]:
         scored = score_posts(
-            classifier, study.tree, [item.sentences for item in items], embeddings_folder(study)
+            classifier,
+            study.tree,
+            [item.sentences for item in items],
+            StoredVectors(study.project_id),
         )
         return [
             _prediction(

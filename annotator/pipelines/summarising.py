@@ -8,7 +8,7 @@ from annotator.actions.summaries import CHECK, EDITED
 from annotator.domain.pathways import Basis
 from annotator.domain.sentences import sentences_of
 from annotator.models import Item, Summary
-from annotator.pipelines.classifying import explained
+from annotator.pipelines.explaining import explained
 from annotator.pipelines.running import Run
 from annotator.pipelines.summarisers import summariser_for, text_of
 from annotator.queries.pathways import final_parts

@@ -3,7 +3,7 @@
 from statistics import fmean
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from annotator.models import Assignment, Gold, Item, Qualification, Study, User
 
@@ -35,11 +35,16 @@ def gold_for(study: Study, rater: User, use: str) -> QuerySet[Item]:
     )
 
 
-def unseen_gold(study: Study, rater: User) -> Item | None:
+def unseen_gold(study: Study, rater: User, *, takes_flagged: bool) -> Item | None:
     met = Assignment.objects.filter(item__gold__study=study, rater=rater)
     unseen = Item.objects.filter(gold__study=study, gold__use=Gold.Use.MIXED).exclude(
         pk__in=met.values("item")
     )
+    if not takes_flagged:
+        flagged = (
+            Q(post__author__flags__isnull=False) if study.is_timeline else Q(post__is_flagged=True)
+        )
+        unseen = unseen.exclude(flagged).exclude(post__risk=None)
     return unseen.select_related("post", "prediction").order_by("?").first()
 
 

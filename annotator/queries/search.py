@@ -6,8 +6,8 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.db.models.functions import Collate, Lower
 
 from annotator.access import Right, may, visible_items
-from annotator.models import Assignment, Item, Mark, Study, User
-from annotator.models.encryption import keyed_digest
+from annotator.models import Assignment, Item, Mark, Post, Study, User
+from annotator.models.encryption import cell_digest, pseudonym_of
 
 
 def matching_items(user: User, study: Study, filters: dict[str, Any]) -> QuerySet[Item]:
@@ -24,7 +24,13 @@ def matching_items(user: User, study: Study, filters: dict[str, Any]) -> QuerySe
             items = items.exclude(state=Item.State.FINAL)
             del wanted["state"]
     if text := wanted.get("text"):
-        items = _containing(items, text)
+        if study.is_timeline:
+            messages = _containing(
+                Post.objects.filter(author=OuterRef("post__author")), "text", text
+            )
+            items = items.filter(Exists(messages))
+        else:
+            items = _containing(items, "post__text", text)
     if key := wanted.get("label"):
         marks = Mark.under(key).filter(annotation=OuterRef("final"))
         items = items.filter(Exists(marks))
@@ -34,15 +40,14 @@ def matching_items(user: User, study: Study, filters: dict[str, Any]) -> QuerySe
         )
         items = items.filter(pk__in=seats.values("item"))
     if author := wanted.get("author"):
-        names = [author, keyed_digest(str(study.project_id), "author", author).hex()[:16]]
+        names = [author, pseudonym_of(study.project_id, author)]
         items = items.filter(
             post__author__pseudonym__in=names if may(study, Right.MANAGE) else names[:1]
         )
     if (column := wanted.get("column")) and may(study, Right.MANAGE):
-        items = items.extra(
-            where=["annotator_post.extra ->> %s = %s"], params=[column, wanted.get("value", "")]
+        items = items.filter(
+            post__extra__contains={column: cell_digest(study.project_id, wanted.get("value", ""))}
         )
-        items = items.filter(post__extra__has_key=column)
     plain = {
         "state": "state",
         "split": "post__split",
@@ -54,13 +59,11 @@ def matching_items(user: User, study: Study, filters: dict[str, Any]) -> QuerySe
     )
 
 
-def _containing(items: QuerySet[Item], text: str) -> QuerySet[Item]:
+def _containing(items: QuerySet, field: str, text: str) -> QuerySet:
     """Folding Unicode's letter case is several times slower than a search, and seldom needed."""
     cased = [character for character in text if character.lower() != character.upper()]
     if not cased:
-        return items.filter(post__text__contains=text)
+        return items.filter(**{f"{field}__contains": text})
     if all(character.isascii() for character in cased):
-        return items.alias(folded=Lower(Collate("post__text", "C"))).filter(
-            folded__contains=text.lower()
-        )
-    return items.filter(post__text__icontains=text)
+        return items.alias(folded=Lower(Collate(field, "C"))).filter(folded__contains=text.lower())
+    return items.filter(**{f"{field}__icontains": text})

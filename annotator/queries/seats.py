@@ -4,6 +4,15 @@ from typing import Any
 
 from annotator.domain.choices import Choice, carry_over, choices_in, keys_by_unit
 from annotator.models import Assignment, Item, Split, Study, User
+from annotator.queries.timelines import timeline_document
+
+
+def content_notice(seat: Assignment) -> str:
+    """Why the post opens behind a notice: "flagged", "unscored", or "" if it does not."""
+    post = seat.item.post
+    if post.is_flagged or (seat.is_sensitive and post.risk is not None):
+        return "flagged"
+    return "unscored" if post.risk is None else ""
 
 
 def seat_document(seat: Assignment) -> dict[str, Any]:
@@ -14,6 +23,7 @@ def seat_document(seat: Assignment) -> dict[str, Any]:
         if shown
         else set()
     )
+    reason = "" if shown else _why_no_suggestions(seat)
     return {
         "id": seat.pk,
         "item": item.pk,
@@ -29,9 +39,15 @@ def seat_document(seat: Assignment) -> dict[str, Any]:
         if shown
         else None,
         "reasons": shown["reasons"] if shown and shown["spans"] == spans else [],
-        "why_no_suggestions": "" if shown else _why_no_suggestions(seat),
+        "why_no_suggestions": "no_model"
+        if reason == "unanswered" and seat.study.is_timeline
+        else reason,
         "stamp": seat.draft_stamp,
         "draft": _on_sentences(seat.draft or _latest_revision(seat), spans),
+        "notice": content_notice(seat),
+        "timeline": timeline_document(item, shows_model=not reason or reason == "unanswered")
+        if seat.study.is_timeline
+        else None,
         "scheme": str(seat.study.scheme_id),
     }
 
@@ -64,6 +80,7 @@ def _latest_revision(seat: Assignment) -> dict[str, Any] | None:
         "spans": answer.spans,
         "unsure": answer.unsure,
         "note": answer.note,
+        "onset": answer.onset,
         "seconds": 0,
     }
 
@@ -85,6 +102,8 @@ def why_no_seat(study: Study, rater: User) -> str:
     if study.items.filter(state=Item.State.SCREENING).exists():
         return "screening"
     own = rater.assignments.filter(study=study).values("item")
+    if study.assignments.filter(status="waiting", is_sensitive=True).exclude(item__in=own).exists():
+        return "flagged"
     if (
         study.assignments.filter(status__in=["claimed", "reserved"], purpose="work")
         .exclude(item__in=own)

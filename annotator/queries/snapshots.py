@@ -9,11 +9,14 @@ import orjson
 import zstandard
 from django.db import connection
 
+from annotator.domain.batches import batches
 from annotator.domain.choices import Choice, carry_over, keys_by_unit
 from annotator.domain.masking import deidentified
 from annotator.domain.scheme_changes import current_keys
-from annotator.models import Dataset, Study
+from annotator.formats.timelines import with_messages
+from annotator.models import Dataset, Item, Study
 from annotator.queries.schemes import key_history
+from annotator.queries.timelines import messages_by_author
 
 Row = dict[str, Any]
 
@@ -46,7 +49,32 @@ _POSTS = f"""
 
 
 def study_rows(study: Study, *, is_final_only: bool, shows_open_answers: bool) -> Iterator[Row]:
-    """Stream every screened post. Call inside a transaction."""
+    """Stream every screened item. Call inside a transaction."""
+    rows = _post_rows(study, is_final_only, shows_open_answers)
+    return _as_timelines(rows) if study.is_timeline else rows
+
+
+def _as_timelines(rows: Iterator[Row]) -> Iterator[Row]:
+    for batch in batches(rows, 200):
+        items = Item.objects.filter(pk__in=[row["item"] for row in batch])
+        facts = {pk: rest for pk, *rest in items.values_list("pk", "post__author", "final__onset")}
+        by_author = messages_by_author([author for author, _ in facts.values()])
+        for row in batch:
+            author, onset = facts.get(row["item"], (None, None))
+            messages = [
+                {
+                    "post": post.pk,
+                    "id": post.external_id or f"post-{post.pk}",
+                    "date": post.written_at and post.written_at.isoformat(),
+                    "text": post.text,
+                }
+                for post in by_author[author]
+            ]
+            if messages:
+                yield with_messages(row | {"id": row["author"]}, messages, onset)
+
+
+def _post_rows(study: Study, is_final_only: bool, shows_open_answers: bool) -> Iterator[Row]:
     history = key_history(study)
 
     def keys(scheme: str, old: list, marks: list | None, spans: list) -> list[list[str]]:
@@ -103,7 +131,7 @@ def _status(state: str, dispute: str, seats: list) -> str:
 
 
 def frozen_rows(dataset: Dataset) -> Iterator[Row]:
-    with zstandard.open(dataset.path) as packed:
+    with dataset.file.open() as file, zstandard.open(file, closefd=False) as packed:
         yield from map(orjson.loads, io.BufferedReader(packed, 2**20))
 
 

@@ -2,7 +2,7 @@
 
 from annotator.domain.errors import Refusal
 from annotator.domain.schemes import FROM_LABELS, find_scheme
-from annotator.models import Study
+from annotator.models import Project, Study
 
 
 def study_named(project: str, scheme: str | None = None) -> Study | None:
@@ -30,3 +30,9 @@ def existing_study(project: str, scheme: str | None = None) -> Study:
         project=project,
         study=f" with the scheme “{scheme}”" if scheme else "",
     )
+
+
+def existing_project(name: str) -> Project:
+    if project := Project.objects.filter(name__iexact=" ".join(name.split())).first():
+        return project
+    raise Refusal("There is no project “%(project)s”.", project=name)

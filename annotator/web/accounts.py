@@ -1,47 +1,23 @@
-"""Signing in, joining by link, and one's own settings."""
+"""Joining by link, and one's own settings."""
 
 from typing import Any
 
 from django import forms
-from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login, password_validation, update_session_auth_hash
-from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm
-from django.contrib.auth.views import LoginView
-from django.http import Http404, HttpResponse
+from django.contrib.auth.forms import PasswordChangeForm
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
-from django.views.decorators.http import require_POST
 
+from annotator.access import has_second_factor
+from annotator.actions.audit import record_for_account
 from annotator.actions.team import accept_invitation
 from annotator.actions.tokens import create_token, revoke_token
-from annotator.models import Membership, Token, User
+from annotator.models import Token, User
 from annotator.queries.team import invitation_for
 from annotator.web.guards import Request, attempt, number_in, posted, signed_in
-
-
-class SignIn(LoginView):
-    template_name = "accounts/sign_in.html"
-    form_class = AuthenticationForm
-
-    def get_context_data(self, **given: Any) -> dict[str, Any]:
-        cast = (
-            Membership.objects.filter(is_active=True)
-            .select_related("user")
-            .order_by("user")
-            .distinct("user")
-        )
-        return super().get_context_data(**given) | {"cast": cast if settings.IS_DEMO else []}
-
-
-@require_POST
-def demo_sign_in(request: Request) -> HttpResponse:
-    """The demo has a home of its own, with fictional people and no passwords."""
-    if not settings.IS_DEMO:
-        raise Http404
-    login(request, get_object_or_404(User, pk=number_in(request.POST, "user"), is_active=True))
-    return redirect("home")
 
 
 class JoinForm(forms.ModelForm):
@@ -115,13 +91,21 @@ def account(request: Request) -> HttpResponse:
     for form in (profile, password):
         if form.is_valid():
             update_session_auth_hash(request, form.save())
+            if form is password:
+                record_for_account("password.changed", user, actor=user)
             messages.success(request, _("Saved."))
             return redirect("account")
     if token.is_valid():
         secret, token = create_token(user, **token.cleaned_data), TokenForm(prefix="token")
     if posted(request, "revoke"):
         revoke_token(get_object_or_404(user.tokens, pk=number_in(request.POST, "revoke")))
-    context = {"profile": profile, "password": password, "token": token, "secret": secret}
+    context = {
+        "profile": profile,
+        "password": password,
+        "token": token,
+        "secret": secret,
+        "has_second_factor": has_second_factor(user),
+    }
     return render(
         request, "accounts/account.html", context | {"tokens": user.tokens.order_by("pk")}
     )

@@ -1,18 +1,70 @@
-from django.http import HttpResponse
+import csv
+import io
+import json
+from collections.abc import Iterator
+
+from django import forms
+from django.db.models import QuerySet
+from django.http import StreamingHttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import render
+from django.utils.translation import gettext_lazy as _
 
 from annotator.access import Right
+from annotator.actions.audit import record
+from annotator.domain.batches import batches
+from annotator.formats.writers.tables import escaped
 from annotator.models import Event, Study
+from annotator.queries.audit import TOPICS, matching_events
+from annotator.web.forms import offer
 from annotator.web.guards import PAGE_SIZE, Request, number_in, study_view
+from annotator.web.wording import WORDS
+
+ANY = ("", _("Any"))
 
 
-@study_view(Right.MANAGE)
-def audit(request: Request, study: Study) -> HttpResponse:
-    events = (
-        Event.objects.filter(project_id=study.project_id).select_related("actor").order_by("-pk")
+class AuditFilter(forms.Form):
+    topic = forms.ChoiceField(
+        label=_("What"),
+        required=False,
+        choices=[ANY, *((one, WORDS["topic"][one]) for one in TOPICS)],
     )
+    actor = forms.ChoiceField(label=_("Who"), required=False)
+    item = forms.IntegerField(label=_("Post"), required=False, min_value=1, max_value=2**62)
+    since = forms.DateField(
+        label=_("From"), required=False, widget=forms.DateInput({"type": "date"})
+    )
+    until = forms.DateField(
+        label=_("Until"), required=False, widget=forms.DateInput({"type": "date"})
+    )
+
+
+@study_view(Right.AUDIT)
+def audit(request: Request, study: Study) -> HttpResponseBase:
+    form = AuditFilter(request.GET)
+    offer(form, "actor", [ANY, *study.project.memberships.values_list("user", "user__name")])
+    events = matching_events(study, form.cleaned_data) if form.is_valid() else Event.objects.none()
+    if "export" in request.GET:
+        record("audit.exported", study.project, actor=request.user, project_id=study.project_id)
+        headers = {"Content-Disposition": 'attachment; filename="audit.csv"'}
+        return StreamingHttpResponse(
+            _as_csv(events), content_type="text/csv; charset=utf-8", headers=headers
+        )
     if before := number_in(request.GET, "before"):
         events = events.filter(pk__lt=before)
-    shown = list(events[:PAGE_SIZE])
+    shown = list(events.prefetch_related("actor")[:PAGE_SIZE])
     older = shown[-1].pk if len(shown) == PAGE_SIZE else None
-    return render(request, "manage/audit.html", {"events": shown, "older": older})
+    return render(request, "manage/audit.html", {"form": form, "events": shown, "older": older})
+
+
+def _as_csv(events: QuerySet[Event]) -> Iterator[str]:
+    yield "\ufefftime,who,email,what,target,post,details\r\n"
+    rows = events.values_list(
+        "created_at", "actor__name", "actor__email", "verb", "target", "item_id", "details"
+    )
+    for batch in batches(rows.iterator(2000), 2000):
+        csv.writer(text := io.StringIO()).writerows(
+            [when.isoformat(), *(escaped(str(cell or "")) for cell in cells), json.dumps(details)]
+            for when, *cells, details in batch
+        )
+        yield text.getvalue()

@@ -6,7 +6,7 @@ from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
 
-from annotator.access import Right, visible_datasets
+from annotator.access import Right, access_export, visible_datasets
 from annotator.actions.datasets import (
     COMPARE,
     note_download,
@@ -15,7 +15,7 @@ from annotator.actions.datasets import (
     why_empty,
 )
 from annotator.formats.writing import FORMATS
-from annotator.models import ExportFile, Study
+from annotator.models import Study
 from annotator.queries.progress import state_counts
 from annotator.web.forms import offer
 from annotator.web.guards import Request, attempt, page_of, posted, said, study_view
@@ -111,6 +111,6 @@ def dataset(request: Request, study: Study, dataset_id: UUID) -> HttpResponse:
 
 @study_view(Right.MANAGE)
 def download(request: Request, study: Study, file_id: UUID) -> FileResponse:
-    file = get_object_or_404(ExportFile, pk=file_id, dataset__in=visible_datasets(study))
+    file = access_export(study, file_id)
     note_download(file, actor=request.user)
-    return FileResponse(file.path.open("rb"), as_attachment=True, filename=file.download_name)
+    return FileResponse(file.file.open(), as_attachment=True, filename=file.download_name)

@@ -6,6 +6,7 @@ from django import forms
 from django.db.models import QuerySet
 from django.forms.renderers import TemplatesSetting
 from django.utils.translation import get_language
+from django.utils.translation import gettext_lazy as _
 
 from annotator.domain.schemes import SchemeTree
 
@@ -38,3 +39,18 @@ def label_choices(tree: SchemeTree) -> list[tuple[str, str]]:
 def offer(form: forms.BaseForm, name: str, options: Any) -> None:
     """Give a choice field the options that depend on the study: pairs, or a queryset."""
     setattr(form.fields[name], "queryset" if isinstance(options, QuerySet) else "choices", options)
+
+
+class LiveField(forms.TypedChoiceField):
+    def __init__(self, **options: Any) -> None:
+        choices = [
+            (False, _("Historical: collected some time ago")),
+            (True, _("Live: people are writing now, so flags have deadlines")),
+        ]
+        super().__init__(
+            label=_("The posts are"),
+            choices=choices,
+            coerce=lambda value: value == "True",
+            widget=forms.RadioSelect,
+            **options,
+        )

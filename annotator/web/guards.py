@@ -5,6 +5,7 @@ from functools import wraps
 from typing import Any
 from uuid import UUID
 
+from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
 from django.core.paginator import Page, Paginator
 from django.forms import BaseForm
@@ -15,6 +16,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from django_htmx.middleware import HtmxDetails
 
 from annotator.access import Right, access_study
+from annotator.actions.audit import note_viewed
 from annotator.domain.errors import Refusal, worded
 from annotator.models import Study, User
 
@@ -26,6 +28,7 @@ class Request(HttpRequest):
     user: User
     study: Study
     htmx: HtmxDetails
+    shown_posts: set[int]  # For the audit trail.
 
 
 def wants_json(request: HttpRequest) -> bool:
@@ -59,12 +62,19 @@ def study_view(right: Right, *methods: str) -> Callable[[View], View]:
             request.study = access_study(request.user, study_id, right)
             if request.method not in allowed:
                 return HttpResponseNotAllowed(allowed)
-            return view(request, request.study, **arguments)
+            request.shown_posts = set()
+            response = view(request, request.study, **arguments)
+            note_viewed(request.study, request.shown_posts, actor=request.user)
+            return response
 
         guarded.right = right  # type: ignore[attr-defined]
         return signed_in(guarded)
 
     return decorate
+
+
+def public_link(request: HttpRequest, path: str) -> str:
+    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
 
 
 def said(refusal: Refusal) -> str:

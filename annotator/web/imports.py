@@ -5,13 +5,14 @@ from uuid import UUID
 
 from django import forms
 from django.contrib import messages
-from django.http import FileResponse, Http404, HttpResponse
+from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
 
 from annotator.access import Right
 from annotator.actions.imports import discard_upload, start_import, undo_import, upload_file
 from annotator.models import Import, Split, Study, User
+from annotator.pipelines.importing.files import uploaded_gold
 from annotator.web.guards import Request, attempt, page_of, posted, study_view
 from annotator.web.wording import WORDS
 
@@ -21,6 +22,7 @@ UNUSED = "-"
 
 class UploadForm(forms.Form):
     file = forms.FileField(label=_("File"))
+    gold = forms.FileField(label=_("A label for each author, if you have them"), required=False)
 
 
 class ReadingForm(forms.Form):
@@ -90,9 +92,13 @@ def begin_import(study: Study, file: Any, options: dict[str, Any], actor: User) 
 def imports(request: Request, study: Study) -> HttpResponse:
     form = UploadForm(posted(request), request.FILES or None)
     context = {"form": form, "page": page_of(request, study.imports.order_by("-created_at"))}
-    return attempt(form, lambda file: begin_import(study, file, {}, request.user)) or render(
-        request, "data/imports.html", context
-    )
+    if not study.is_timeline:
+        del form.fields["gold"]
+
+    def begin(file: Any, gold: Any = None) -> HttpResponse:
+        return begin_import(study, file, uploaded_gold(study, gold), request.user)
+
+    return attempt(form, begin) or render(request, "data/imports.html", context)
 
 
 @study_view(Right.MANAGE, "GET", "POST")
@@ -121,7 +127,5 @@ def one_import(request: Request, study: Study, import_id: UUID) -> HttpResponse:
 
 @study_view(Right.MANAGE)
 def rejected_rows(request: Request, study: Study, import_id: UUID) -> FileResponse:
-    path = get_object_or_404(study.imports, pk=import_id).rejected_path
-    if not path.exists():
-        raise Http404
-    return FileResponse(path.open("rb"), as_attachment=True, filename="rejected.csv")
+    batch = get_object_or_404(study.imports, pk=import_id, has_rejected_file=True)
+    return FileResponse(batch.rejected.open(), as_attachment=True, filename="rejected.csv")

@@ -1,3 +1,4 @@
+import time
 from collections.abc import Callable
 
 from django.contrib import messages
@@ -6,6 +7,7 @@ from django.shortcuts import redirect
 from django.utils import translation
 from django.utils.http import url_has_allowed_host_and_scheme
 
+from annotator.access import SecondFactorNeeded
 from annotator.domain.errors import Conflict, Refusal
 from annotator.formats.records import MAX_FILE_BYTES
 from annotator.web.errors import too_large
@@ -13,12 +15,13 @@ from annotator.web.guards import Request, number_in, said, wants_json
 
 
 class PageMiddleware:
-    """Speak the user's language, keep posts out of caches, and show refusals."""
+    """Speak the user's language, keep a busy login alive, keep posts out of caches, and show refusals."""
 
     def __init__(self, respond: Callable[[Request], HttpResponse]) -> None:
         self.respond = respond
 
     def __call__(self, request: Request) -> HttpResponse:
+        _keep_signed_in(request)
         language = getattr(request.user, "language", "") or translation.get_language_from_request(
             request
         )
@@ -40,7 +43,18 @@ class PageMiddleware:
             }
             return JsonResponse(body, status=409 if isinstance(error, Conflict) else 400)
         messages.error(request, said(error))
+        if isinstance(error, SecondFactorNeeded):
+            return redirect("mfa_activate_totp")
         return back(request) if request.method == "POST" else redirect("projects")
+
+
+def _keep_signed_in(request: Request) -> None:
+    """A login lasts from its last save, so save it when its owner acts. Polling is not acting."""
+    is_polling = request.htmx and request.method == "GET"
+    if request.user.is_authenticated and not is_polling:
+        minute = int(time.time() // 60)
+        if request.session.get("minute") != minute:
+            request.session["minute"] = minute
 
 
 def back(request: Request) -> HttpResponse:

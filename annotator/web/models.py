@@ -1,7 +1,5 @@
 """The registry: training, comparing, promoting."""
 
-import tempfile
-from pathlib import Path
 from typing import Any
 from uuid import UUID
 
@@ -14,9 +12,11 @@ from django.utils.translation import gettext_lazy as _
 from annotator.access import Right, visible_items
 from annotator.actions import registry
 from annotator.actions.audit import record
+from annotator.actions.registry import TIMELINE_RECIPES
 from annotator.formats.writing import zip_folder
 from annotator.models import Job, Study, TrainedModel
-from annotator.pipelines.classifying import starter_for
+from annotator.models.files import scratch
+from annotator.pipelines.classifying import has_starter
 from annotator.queries.jobs import latest_job
 from annotator.queries.registry import comparison_with_current, headline, seems_worse
 from annotator.web.forms import offer
@@ -54,6 +54,12 @@ def models(request: Request, study: Study) -> HttpResponse:
         registry.roll_back(study, request.POST["roll_back"], actor=actor)
         return redirect("models", study.pk)
     train = TrainForm(posted(request, "train"))
+    if study.is_timeline:
+        offer(
+            train,
+            "recipe",
+            [pair for pair in TrainedModel.Recipe.choices if pair[0] in TIMELINE_RECIPES],
+        )
     compare = CompareForm(posted(request, "compare"))
     adopt = AdoptForm(posted(request, "adopt"), request.FILES or None)
     classifiers = trained.filter(purpose=TrainedModel.Purpose.LABELS)
@@ -67,7 +73,7 @@ def models(request: Request, study: Study) -> HttpResponse:
     context: dict[str, Any] = {
         "rows": [(model, headline(model)) for model in trained],
         "in_use": classifiers.filter(is_in_use=True).first(),
-        "has_starter": starter_for(study.tree),
+        "has_starter": has_starter(study.tree),
         "train": train,
         "compare": compare if compare.initial["first"] else None,
         "adopt": adopt,
@@ -104,6 +110,7 @@ def model(request: Request, study: Study, model_id: UUID) -> HttpResponse:
         .select_related("post")
         .in_bulk([error["item"] for error in errors])
     )
+    request.shown_posts |= {item.post_id for item in items.values()}
     context = {
         "model": found,
         "scopes": [
@@ -130,8 +137,8 @@ def model(request: Request, study: Study, model_id: UUID) -> HttpResponse:
 @study_view(Right.MANAGE)
 def model_download(request: Request, study: Study, model_id: UUID) -> FileResponse:
     found = get_object_or_404(study.trained_models, pk=model_id)
-    with tempfile.TemporaryDirectory(dir=found.folder.parent, prefix=".") as scratch:
-        zip_folder(found.folder, path := Path(scratch, "model.zip"), is_packed=False)
+    with scratch() as folder:
+        zip_folder(found.folder, path := folder / "model.zip", is_packed=False)
         file = path.open("rb")  # Stays readable after its name is gone.
     record("model.exported", found, actor=request.user, project_id=study.project_id)
     return FileResponse(file, as_attachment=True, filename=f"model-{found.number}.zip")

@@ -1,10 +1,13 @@
 """A rater's own work: what they submitted, where a senior decided otherwise, their questions."""
 
+from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.translation import gettext as _
 
 from annotator.access import UNFINISHED, Right, access_assignment
+from annotator.actions.exposure import choose_exposure, flagged_today
 from annotator.actions.labelling import can_change
 from annotator.models import Assignment, Study
 from annotator.queries.reviews import overruled_seats, side_by_side
@@ -29,7 +32,16 @@ def my_work(request: Request, study: Study) -> HttpResponse:
         page = page_of(request, seats.select_related("item__post").order_by("-finished_at"))
         for seat in page:
             seat.can_change = can_change(seat)
-    return render(request, "workbench/my_work.html", {"tab": tab, "page": page})
+    member = request.user.memberships.get(project=study.project_id)
+    context = {"tab": tab, "page": page, "member": member, "flagged_today": flagged_today(member)}
+    return render(request, "workbench/my_work.html", context)
+
+
+@study_view(Right.LABEL, "POST")
+def exposure(request: Request, study: Study) -> HttpResponse:
+    choose_exposure(study, takes_flagged="takes_flagged" in request.POST, actor=request.user)
+    messages.success(request, _("Saved."))
+    return redirect("my_work", study.pk)
 
 
 @study_view(Right.LABEL)

@@ -8,6 +8,8 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from annotator.access import Right, may
+from annotator.models import Flag
+from annotator.queries.triage import few_counted, flags_in
 
 MENU = [
     (
@@ -26,6 +28,7 @@ MENU = [
         _("Seniors"),
         Right.REVIEW,
         [
+            ("triage", _("Triage")),
             ("review_queue", _("Review")),
             ("pathways", _("Summaries")),
             ("agreement", _("Agreement")),
@@ -51,16 +54,21 @@ MENU = [
 
 def navigation(request: HttpRequest) -> dict[str, Any]:
     study = getattr(request, "study", None)
+    common = {"is_demo": settings.IS_DEMO, "idle_seconds": settings.SESSION_COOKIE_AGE}
     if not study:
-        return {"is_demo": settings.IS_DEMO}
+        return common
 
     def link(name: str, title: object) -> dict[str, Any]:
         url = reverse(name, args=[study.pk])
         is_current = request.path == url or (name != "dashboard" and request.path.startswith(url))
-        return {"url": url, "title": title, "is_current": is_current}
+        return {"url": url, "title": title, "is_current": is_current, "name": name}
 
-    return {
-        "is_demo": settings.IS_DEMO,
+    waiting = flags_in(study.project, Flag.State.OPEN)
+    return common | {
+        "flag_count": lambda: few_counted(waiting),
+        "has_overdue_flags": study.project.is_live
+        and may(study, Right.TRIAGE)
+        and waiting.filter(is_overdue=True).exists,
         "study": study,
         "may_review": may(study, Right.REVIEW),
         "may_manage": may(study, Right.MANAGE),

@@ -18,10 +18,10 @@ from annotator.actions.summaries import (
 from annotator.domain.choices import choices_in
 from annotator.domain.errors import Refusal
 from annotator.domain.languages import language_of
-from annotator.domain.masking import deidentified
 from annotator.domain.pathways import Basis, parts_of
 from annotator.domain.schemes import DEFAULT_SCHEME, SchemeTree, builtin_scheme
 from annotator.models import Item, Study, Summary
+from annotator.pipelines.masking import masked_text
 from annotator.pipelines.predicting import predicted_units
 from annotator.pipelines.summarisers import text_of
 from annotator.queries.jobs import served_queues
@@ -172,7 +172,7 @@ def quick_pathway(request: Request) -> HttpResponse:
     form, tree = PasteForm(posted(request)), builtin_scheme(DEFAULT_SCHEME)
 
     def draft(text: str) -> HttpResponse:
-        text, language = deidentified(text), language_of(text)
+        text, language = masked_text(text), language_of(text)
         [units] = predicted_units([text], tree, None)
         choices = choices_in([unit["labels"] for unit in units])
         columns = _columns(

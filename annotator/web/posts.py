@@ -17,6 +17,7 @@ from annotator.domain.errors import Refusal
 from annotator.models import Event, Gold, Item, Split, Study, User
 from annotator.queries.answers import has_rated, with_choices
 from annotator.queries.search import matching_items
+from annotator.queries.timelines import timeline_document
 from annotator.web.forms import label_choices, text_area
 from annotator.web.guards import PAGE_SIZE, Request, number_in, said, study_view
 from annotator.web.middleware import back
@@ -150,7 +151,7 @@ def post(request: Request, study: Study, item_id: int) -> HttpResponse:
         }
 
     final = keys_by_unit(item.final.choices_on(item), count) if item.final else [None] * count
-    context = {
+    context: dict[str, Any] = {
         "item": item,
         "rows": list(zip(item.sentences, final, strict=True)),
         "history": [entry(*step) for step in history] if may(study, Right.REVIEW) else [],
@@ -162,6 +163,12 @@ def post(request: Request, study: Study, item_id: int) -> HttpResponse:
         ),
         "is_gold": bool(gold),
     }
+    if study.is_timeline:  # A junior may still revise, so the model's view stays out of it.
+        shows_model = may(study, Right.REVIEW) and not context["has_rated"]
+        context["timeline"] = timeline_document(item, shows_model=shows_model) | {
+            "language": item.post.language,
+            "final_onset": item.final and item.final.onset,
+        }
     return render(request, "posts/post.html", context)
 
 

@@ -8,7 +8,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 
-from annotator.access import Right, may_create_projects, studies_of
+from annotator.access import Right, may, may_create_projects, studies_of
 from annotator.actions.projects import create_project, open_study
 from annotator.domain.errors import Refusal, gettext_noop
 from annotator.domain.schemes import (
@@ -20,9 +20,11 @@ from annotator.domain.schemes import (
     builtin_scheme,
     read_scheme,
 )
-from annotator.models import Project, Role, Study, User
+from annotator.models import Flag, Project, Role, Study, User
 from annotator.pipelines.importing.files import scheme_of_upload
 from annotator.queries.reviews import disputed_items
+from annotator.queries.triage import flags_in
+from annotator.web.forms import LiveField
 from annotator.web.guards import Request, attempt, posted, signed_in, study_view
 from annotator.web.imports import begin_import
 from annotator.web.tags import local
@@ -41,6 +43,12 @@ def home(request: Request) -> HttpResponse:
 @study_view(Right.READ)
 def start(request: Request, study: Study) -> HttpResponse:
     """Go to this person's next piece of work."""
+    if (
+        study.project.is_live
+        and may(study, Right.TRIAGE)
+        and flags_in(study.project, Flag.State.OPEN).exists()
+    ):
+        return redirect("triage", study.pk)
     if study.role == Role.SENIOR and disputed_items(request.user, study).exists():
         return redirect("review_queue", study.pk)
     return redirect("workbench" if study.role == Role.JUNIOR else "dashboard", study.pk)
@@ -77,8 +85,9 @@ class StudyForm(forms.Form):
 
 
 class ProjectForm(StudyForm):
-    field_order = ["name"]
+    field_order = ["name", "is_live"]
     name = forms.CharField(label=_("Project name"), max_length=100)
+    is_live = LiveField(initial=False, required=False, empty_value=False)
 
 
 def _tree(scheme: str, file: Any) -> SchemeTree:
@@ -106,8 +115,10 @@ def new_project(request: Request) -> HttpResponse:
         raise Http404
 
     @transaction.atomic
-    def create(name: str, scheme: str, file: Any) -> HttpResponse:
-        return _open(create_project(name, actor=request.user), scheme, file, request.user)
+    def create(name: str, is_live: bool, scheme: str, file: Any) -> HttpResponse:
+        return _open(
+            create_project(name, is_live=is_live, actor=request.user), scheme, file, request.user
+        )
 
     form = ProjectForm(posted(request), request.FILES or None)
     page = {

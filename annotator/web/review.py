@@ -14,14 +14,15 @@ from annotator.actions import reviewing
 from annotator.actions.registry import DOUBT, request_suspects
 from annotator.domain.choices import choices_in, keys_by_unit
 from annotator.domain.segmentation import spans_from_lines
-from annotator.models import Item, Mark, Question, Study
+from annotator.models import Item, Mark, Question, Split, Study
 from annotator.queries import reviews
 from annotator.queries.answers import has_rated, item_version
 from annotator.queries.jobs import latest_job
+from annotator.queries.timelines import timeline_document
 from annotator.web.forms import label_choices, offer, text_area
 from annotator.web.guards import Request, attempt, page_of, posted, study_view
 from annotator.web.middleware import back
-from annotator.web.payloads import as_json, body_of
+from annotator.web.payloads import OPTIONAL_ID, as_json, body_of
 
 
 class QueueFilter(forms.Form):
@@ -104,6 +105,8 @@ def review_item(request: Request, study: Study, item_id: int) -> HttpResponse:
         start: list[Any] = keys_by_unit(earlier.choices_on(item), count)
     else:  # What everyone gave is settled already. One answer alone is not agreement.
         start = [row["sides"][0] if len(answers) > 1 and not row["kind"] else None for row in rows]
+    if item.dispute == Item.Dispute.ONSET:
+        start, rows[0]["kind"] = [None], "onset"
     for unit, row in enumerate(rows):
         row["model"] = suggested[unit] if suggested else None
         row["cells"] = [
@@ -121,6 +124,12 @@ def review_item(request: Request, study: Study, item_id: int) -> HttpResponse:
             "labels": start,
             "sides": [row["sides"] for row in rows],
             "version": item_version(item),
+            "timeline": timeline_document(item, shows_model=item.post.split != Split.TEST)
+            if study.is_timeline
+            else None,
+            "language": item.post.language,
+            "onsets": [answer.onset for answer in answers],
+            "onset": earlier and earlier.onset,
         },
     }
     return render(request, "review/desk.html", context)
@@ -130,12 +139,13 @@ def review_item(request: Request, study: Study, item_id: int) -> HttpResponse:
 def decide(request: Request, study: Study, item_id: int) -> HttpResponse:
     item, body = (
         access_item(request.user, study, item_id),
-        body_of(request, labels=[[str]], reason=str, version=str),
+        body_of(request, labels=[[str]], reason=str, version=str, onset=OPTIONAL_ID),
     )
     reviewing.adjudicate(
         item,
         choices_in(body["labels"]),
         reason=body["reason"],
+        onset=body["onset"],
         based_on=body["version"],
         actor=request.user,
     )
@@ -171,6 +181,7 @@ class BreaksForm(forms.Form):
 @study_view(Right.REVIEW, "GET", "POST")
 def sentence_breaks(request: Request, study: Study, item_id: int) -> HttpResponse:
     item = access_item(request.user, study, item_id)
+    request.shown_posts.add(item.post_id)
     lines = "\n".join(" ".join(sentence.split()) for sentence in item.sentences)
     form = BreaksForm(posted(request), initial={"lines": lines, "version": item_version(item)})
 

@@ -13,7 +13,7 @@ from django.utils.translation import get_language, gettext
 
 from annotator.domain.choices import lineage, root_of
 from annotator.domain.errors import worded
-from annotator.domain.schemes import SchemeTree, in_language
+from annotator.domain.schemes import SchemeTree, builtin_scheme, in_language
 from annotator.queries.jobs import served_queues, time_left
 from annotator.queries.schemes import versions
 from annotator.web.wording import WORDS
@@ -168,3 +168,15 @@ def job_status(context: Any, job: Any, reloads: bool = False) -> dict[str, Any]:
         "has_no_worker": job.state == "queued" and job.queue not in served_queues(),
         "minutes_left": left and int(left.total_seconds() // 60) + 1,
     }
+
+
+@register.simple_tag(takes_context=True)
+def shown(context: Any, item: Any) -> str:
+    """Whatever shows a post's text says so with this tag, for the audit trail."""
+    context["request"].shown_posts.add(item.post_id)
+    return ""
+
+
+@register.simple_tag
+def distortion_names() -> dict[str, str]:
+    return {label.key: local(label.name) for label in builtin_scheme("distortions").labels}

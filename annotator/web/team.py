@@ -10,7 +10,7 @@ from annotator.access import Right
 from annotator.actions.team import change_membership, invite, revoke_invitation
 from annotator.models import Role, Study
 from annotator.queries.team import live_invitations
-from annotator.web.guards import Request, number_in, posted, study_view
+from annotator.web.guards import Request, number_in, posted, public_link, study_view
 
 
 class InviteForm(forms.Form):
@@ -39,9 +39,7 @@ def team(request: Request, study: Study) -> HttpResponse:
         path = reverse(
             "join", args=[invite(project, form.cleaned_data["role"], actor=request.user)]
         )
-        link = (
-            settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
-        )
+        link = public_link(request, path)
     members = project.memberships.select_related("user").order_by("-is_active", "user__name")
     context = {
         "form": form,

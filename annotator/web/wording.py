@@ -3,6 +3,54 @@
 from django.utils.translation import gettext_lazy as _
 
 WORDS = {
+    "reason": {
+        "model": _("Model"),
+        "plan": _("Plan"),
+        "means": _("Means"),
+        "time": _("Time named"),
+        "alarm": _("First alarm"),
+        "rater": _("Escalated by a rater"),
+    },
+    "reveal": {
+        "danger": _("Someone may be in danger"),
+        "mask": _("To check a mask"),
+        "request": _("The author has made a request"),
+        "law": _("A legal duty"),
+    },
+    "removed": {
+        "posts": _("Posts"),
+        "authors": _("Authors"),
+        "annotations": _("Answers and their notes"),
+        "summaries": _("Summaries"),
+        "questions": _("Questions"),
+        "flags": _("Flags"),
+        "examples": _("Examples in the guide"),
+        "embeddings": _("Embeddings"),
+        "replies": _("Cached replies of the language model"),
+        "uploads": _("Uploads that were not imported yet"),
+        "datasets": _("Datasets that held it"),
+        "exports": _("Exported files"),
+        "models": _("Models that learnt from it"),
+    },
+    "topic": {
+        "sign_ins": _("Sign-ins and credentials"),
+        "views": _("Views of posts"),
+        "reveals": _("Reveals and masks"),
+        "exports": _("Export"),
+        "roles": _("Team"),
+        "settings": _("Settings"),
+        "calls": _("Language model"),
+        "models": _("Models"),
+        "flags": _("Triage"),
+        "erasure": _("Erasure"),
+    },
+    "queue": {
+        "screening": _("Masking, risk and notices"),
+        "default": _("Imports, exports and summaries"),
+        "models": _("Suggesting labels"),
+        "training": _("Training a model"),
+        "scheduler": _("Deadlines and recovery"),
+    },
     "failure": {
         "timeout": _("The language model took too long."),
         "unreachable": _("The language model could not be reached."),
@@ -46,6 +94,9 @@ WORDS = {
         "screening": _("Posts are being prepared. This page checks again by itself."),
         "held": _(
             "The remaining posts are held by others. They come back to the queue if they are left unfinished."
+        ),
+        "flagged": _(
+            "The remaining posts are flagged or not scored yet, and you have reached today’s limit or opted out of them. You can see both under My work."
         ),
         "done": _("All done: no post is waiting for you. Thank you."),
         "empty": _("There are no posts yet. An admin can import some."),

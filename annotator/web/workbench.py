@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.http import Http404, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from annotator.access import Right, access_assignment
@@ -12,19 +12,23 @@ from annotator.actions.labelling import (
     DraftStamp,
     ask_senior,
     can_change,
+    decline_assignment,
     save_draft,
     skip_assignment,
     submit_annotation,
 )
 from annotator.actions.queue import claim_next
+from annotator.actions.redacting import mask_words
+from annotator.actions.triage import escalate
 from annotator.domain.choices import choices_in
 from annotator.models import Assignment, Role, Study
 from annotator.queries.calibration import must_qualify, standing
 from annotator.queries.schemes import has_guide_changed
 from annotator.queries.seats import seat_document, why_no_seat
 from annotator.queries.similar import similar_sentences
+from annotator.queries.timelines import posts_of
 from annotator.web.guards import Request, number_in, study_view
-from annotator.web.payloads import NUMBER, as_json, body_of
+from annotator.web.payloads import NUMBER, OPTIONAL_ID, as_json, body_of
 from annotator.web.wording import WORDS
 
 Purpose = Assignment.Purpose
@@ -35,6 +39,7 @@ DRAFT = {
     "note": str,
     "seconds": NUMBER,
     "revision": int,
+    "onset": OPTIONAL_ID,
 }
 STAMP = {"tab": str, "sequence": int, "based_on": str}
 LONGEST_SECONDS = 3600
@@ -54,6 +59,8 @@ def workbench(request: Request, study: Study, seat_id: int | None = None) -> Htt
         return render(request, "workbench/empty.html", {"why": why})
     if not can_change(seat):
         return redirect("feedback", study.pk, seat.pk)
+    if seat_id:  # Claiming has audited the others.
+        request.shown_posts.add(seat.item.post_id)
     context = {
         "seat": seat_document(seat),
         "skip_reasons": Assignment.SkipReason.choices,
@@ -83,7 +90,12 @@ def submit(request: Request, study: Study, seat_id: int) -> HttpResponse:
     body = body_of(request, **DRAFT, **STAMP)
     seconds = min(max(body["seconds"], 0), LONGEST_SECONDS)
     answer = Answer(
-        choices_in(body["labels"]), body["unsure"], body["note"], seconds, body["spans"]
+        choices_in(body["labels"]),
+        body["unsure"],
+        body["note"],
+        seconds,
+        body["spans"],
+        body["onset"],
     )
     annotation = submit_annotation(
         study, seat_id, answer, based_on=body["revision"], stamp=_stamp(body), actor=request.user
@@ -100,6 +112,34 @@ def submit(request: Request, study: Study, seat_id: int) -> HttpResponse:
 def skip(request: Request, study: Study, seat_id: int) -> HttpResponse:
     skip_assignment(study, seat_id, body_of(request, reason=str)["reason"], actor=request.user)
     return _next(request, study, access_assignment(request.user, study, seat_id))
+
+
+@study_view(Right.LABEL, "POST")
+def decline(request: Request, study: Study, seat_id: int) -> HttpResponse:
+    decline_assignment(study, seat_id, actor=request.user)
+    return _next(request, study, access_assignment(request.user, study, seat_id))
+
+
+@study_view(Right.LABEL, "POST")
+def escalation(request: Request, study: Study, seat_id: int) -> HttpResponse:
+    """The flag points at the sentence or the message that the rater was on."""
+    item, body = (
+        access_assignment(request.user, study, seat_id).item,
+        body_of(request, unit=int, message=OPTIONAL_ID),
+    )
+    post = get_object_or_404(posts_of(item), pk=body["message"] or item.post_id)
+    is_sentence = study.tree.level == "sentence" and 0 <= body["unit"] < len(item.spans)
+    escalate(post, sentence=item.spans[body["unit"]] if is_sentence else None, actor=request.user)
+    return as_json({})
+
+
+@study_view(Right.LABEL, "POST")
+def mask(request: Request, study: Study, seat_id: int) -> HttpResponse:
+    posts = posts_of(access_assignment(request.user, study, seat_id).item)
+    mask_words(
+        posts, body_of(request, words=str)["words"], project_id=study.project_id, actor=request.user
+    )
+    return as_json({"seat": seat_document(access_assignment(request.user, study, seat_id))})
 
 
 def _next(request: Request, study: Study, finished: Assignment) -> HttpResponse:

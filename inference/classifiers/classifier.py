@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, cast
 
 import numpy as np
 
@@ -12,9 +12,13 @@ from inference.classifiers.decisions import Rule, choose, probabilities
 from inference.classifiers.linear import WEIGHTS_FILE, LinearHeads
 from inference.classifiers.network import ExportedNetwork
 from inference.classifiers.task import Task
+from inference.encoders.embeddings import VectorCache
 from inference.encoders.runtime import GRAPH_FILE, TOKENIZER_FILE
 from inference.encoders.windows import Text
 from inference.errors import BadModelFolder, EncoderUnavailable
+from inference.timelines.evidence import EvidenceDetector
+from inference.timelines.messages import Detector
+from inference.timelines.windowed import WindowedDetector
 
 MANIFEST_FILE = "classifier.json"
 FILES = (MANIFEST_FILE, WEIGHTS_FILE, GRAPH_FILE, TOKENIZER_FILE)
@@ -22,11 +26,16 @@ FORMAT = 1
 MOST_FOLDER_BYTES = 2**31
 MOST_MANIFEST_BYTES = 2**20
 CHUNK = 512
-MEMBER_KINDS: dict[str, Any] = {"linear": LinearHeads, "network": ExportedNetwork}
+MEMBER_KINDS: dict[str, Any] = {
+    "linear": LinearHeads,
+    "network": ExportedNetwork,
+    "evidence": EvidenceDetector,
+    "windowed": WindowedDetector,
+}
 
 
 class Member(Protocol):
-    def logits(self, texts: Sequence[Text], cache_folder: Path | None = None) -> np.ndarray:
+    def logits(self, texts: Sequence[Text], cache: VectorCache | None = None) -> np.ndarray:
         """Return each key's log-odds, given its parent."""
 
     def save(self, folder: Path) -> dict[str, Any]:
@@ -50,15 +59,20 @@ class Classifier:
         return dict.fromkeys(self.keys, self.rule.threshold) if self.task.multiple else {}
 
     def predict_proba(
-        self, texts: Sequence[Text | str], cache_folder: Path | None = None
+        self, texts: Sequence[Text | str], cache: VectorCache | None = None
     ) -> np.ndarray:
         """Return a row for each text and a column for each key."""
         logits = np.zeros((len(texts), len(self.keys)))
         for start in range(0, len(texts), CHUNK):
             chunk = [Text(t) if isinstance(t, str) else t for t in texts[start : start + CHUNK]]
             for weight, member in self.members:
-                logits[start : start + CHUNK] += weight * member.logits(chunk, cache_folder)
+                logits[start : start + CHUNK] += weight * member.logits(chunk, cache)
         return probabilities(self.task, logits)
+
+    def curves(self, texts: Sequence[Text], cache: VectorCache | None = None) -> list[np.ndarray]:
+        """For timelines: the log-odds of the alarm after each message."""
+        [(_, detector)] = self.members
+        return cast(Detector, detector).curves(texts, cache) if texts else []
 
     def decide(self, scores: np.ndarray) -> list[list[str]]:
         """Return each row's keys, parents included: one path if the task is single-choice."""
@@ -119,5 +133,9 @@ def _read(folder: Path) -> Classifier:
     if not (weights and all(0 < weight <= 100 for weight in weights) and 0 < rule.threshold < 1):
         raise BadModelFolder("The model's weights or threshold are out of range.")
     members = [MEMBER_KINDS[kind].load(folder, entry) for kind, entry in entries.items()]
-    task = Task(tuple(manifest["keys"]), bool(manifest["multiple"]))
+    task = Task(
+        tuple(manifest["keys"]),
+        bool(manifest["multiple"]),
+        is_timeline=all(hasattr(one, "curves") for one in members),
+    )
     return Classifier(task, list(zip(weights, members, strict=True)), rule, {**manifest["details"]})

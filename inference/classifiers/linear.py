@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from inference.classifiers.ngrams import BUCKETS, count_ngrams, tf_idf, vocabulary
 from inference.classifiers.task import Example, Task
-from inference.encoders.embeddings import embed, sentence_encoder
+from inference.encoders.embeddings import VectorCache, embed, sentence_encoder
 from inference.encoders.windows import Text
 from inference.errors import BadModelFolder
 
@@ -35,9 +35,9 @@ class LinearHeads:
     embedding_weights: np.ndarray
     bias: np.ndarray
 
-    def logits(self, texts: Sequence[Text], cache_folder: Path | None = None) -> np.ndarray:
+    def logits(self, texts: Sequence[Text], cache: VectorCache | None = None) -> np.ndarray:
         strings = [text.text for text in texts]
-        return self.logits_from(strings, embed(strings, cache_folder))
+        return self.logits_from(strings, embed(strings, cache))
 
     def logits_from(self, strings: Sequence[str], vectors: np.ndarray) -> np.ndarray:
         ngrams = tf_idf(count_ngrams(strings), self.columns, self.idf)
@@ -49,13 +49,17 @@ class LinearHeads:
 
     @classmethod
     def load(cls, folder: Path, entry: dict[str, Any]) -> "LinearHeads":
-        # The folder never chooses what is downloaded; it can only match this installation.
-        if Path(entry["encoder"]).name != Path(sentence_encoder()).name:
-            raise BadModelFolder("The model was trained with another sentence encoder.")
+        check_encoder(entry)
         heads = cls(**load_file(folder / WEIGHTS_FILE))
         if len(heads.columns) > BUCKETS:
             raise BadModelFolder("The model has too many n-grams.")
         return heads
+
+
+def check_encoder(entry: dict[str, Any]) -> None:
+    """The folder never chooses what is downloaded; it can only match this installation."""
+    if Path(entry["encoder"]).name != Path(sentence_encoder()).name:
+        raise BadModelFolder("The model was trained with another sentence encoder.")
 
 
 def fit_heads(

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from tokenizers import Tokenizer
 
+from inference.encoders.embeddings import VectorCache
 from inference.encoders.runtime import GRAPH_FILE, TOKENIZER_FILE, Runner
 from inference.encoders.windows import Text
 from inference.errors import BadModelFolder
@@ -22,7 +23,7 @@ class ExportedNetwork:
         self.reads_neighbours = reads_neighbours
         self.runner = Runner(graph, tokenizer, window_size)
 
-    def logits(self, texts: Sequence[Text], cache_folder: Path | None = None) -> np.ndarray:
+    def logits(self, texts: Sequence[Text], cache: VectorCache | None = None) -> np.ndarray:
         """A label applies to a long text if it applies to any of its windows."""
         if not self.reads_neighbours:
             texts = [Text(text.text) for text in texts]

@@ -10,7 +10,7 @@ from inference.classifiers.classifier import Classifier, load_classifier
 from inference.classifiers.linear import Spread, fit_heads
 from inference.classifiers.task import Example, Task, parent_of
 from inference.encoders.embeddings import embed, encoder_fingerprint
-from inference.encoders.hub import built_once, machine_cache
+from inference.encoders.hub import built_once
 from inference.encoders.windows import Text
 
 EXAMPLES_FOLDER = Path(__file__).parent.parent / "starter_examples"
@@ -45,7 +45,9 @@ def starter_keys(scheme: str) -> tuple[str, ...]:
 
 def starter_vectors(scheme: str) -> np.ndarray:
     texts = [example.text.text for example in starter_examples(scheme)]
-    return embed(texts, machine_cache() / "starter-embeddings")
+    digest = sha256(repr((texts, encoder_fingerprint())).encode()).hexdigest()[:16]
+    folder = built_once(f"vectors-{digest}", lambda new: np.save(new / "vectors", embed(texts)))
+    return np.load(folder / "vectors.npy")
 
 
 @cache

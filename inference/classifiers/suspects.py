@@ -1,7 +1,6 @@
 """Final labels that a model which never saw them confidently disputes."""
 
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from inference.classifiers.classifier import Classifier
 from inference.classifiers.recipes.quick import fit_quick_heads
 from inference.classifiers.task import Example, Progress, Run, Task, group_numbers, texts_of
+from inference.encoders.embeddings import VectorCache
 from inference.errors import TooLittleData
 
 FOLDS = 5
@@ -28,7 +28,7 @@ def suspect_labels(
     task: Task,
     examples: Sequence[Example],
     *,
-    cache_folder: Path | None = None,
+    cache: VectorCache | None = None,
     progress: Callable[[Progress], None] = lambda progress: None,
 ) -> list[Suspect]:
     """Return the disputed examples, the surest first. An author's texts stay in one fold."""
@@ -41,9 +41,9 @@ def suspect_labels(
     for fold in np.unique(folds).tolist():
         progress(Progress("training", fold, FOLDS))
         rest = [examples[row] for row in np.flatnonzero(folds != fold).tolist()]
-        model = Classifier(task, [(1, fit_quick_heads(Run(task, rest, cache_folder=cache_folder)))])
+        model = Classifier(task, [(1, fit_quick_heads(Run(task, rest, cache=cache)))])
         held = [examples[row] for row in np.flatnonzero(folds == fold).tolist()]
-        scores[folds == fold] = model.predict_proba(texts_of(held), cache_folder)
+        scores[folds == fold] = model.predict_proba(texts_of(held), cache)
 
     present, known = task.truth(examples)
     proposed = ~present & known & (scores >= CONFIDENT)

@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import sha256
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from inference.encoders.embeddings import VectorCache
 from inference.encoders.windows import Text
 
 
@@ -27,6 +27,11 @@ class Task:
     starter: str | None = None  # The built-in scheme whose starter examples apply.
     # Names, definitions and examples from the guide, which stand in for missing examples.
     descriptions: Mapping[str, Sequence[str]] = field(default_factory=dict)
+
+    is_timeline: bool = (
+        False  # Then each text is an author's messages, and the second key the alarm.
+    )
+    urgent_key: str = ""  # A key that must seldom be missed, and gets thresholds for recall.
 
     def __post_init__(self) -> None:
         seen = {""}
@@ -94,7 +99,7 @@ class Run:
     validation: Sequence[Example] = ()
     seed: int = 0
     encoder: str | None = None
-    cache_folder: Path | None = None
+    cache: VectorCache | None = None
     progress: Callable[[Progress], None] = lambda progress: None
     unlabelled: Sequence[str] = ()  # From the training split.
 

@@ -1,22 +1,18 @@
 """Sentence embeddings that mean the same in Chinese, English and Spanish."""
 
 import os
-import sqlite3
-import subprocess
-import sys
 from collections.abc import Callable, Sequence
-from contextlib import closing
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 from tokenizers import Tokenizer
 
-from inference.encoders.hub import built_once, pretrained_folder
+from inference.encoders.hub import exported_once
 from inference.encoders.runtime import GRAPH_FILE, TOKENIZER_FILE, Runner
 from inference.encoders.windows import Text
-from inference.errors import EncoderUnavailable
 
 DEFAULT_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 WINDOW_TOKENS = 128  # What that encoder was trained on.
@@ -33,64 +29,57 @@ def encoder_fingerprint() -> str:
     return sha256(f"{sentence_encoder()} {EXPORT_VERSION}".encode()).hexdigest()[:16]
 
 
+class VectorCache(Protocol):
+    def get(self, digests: Sequence[bytes]) -> dict[bytes, bytes]: ...
+
+    def put(self, vectors: dict[bytes, bytes]) -> None: ...
+
+
+class MemoryCache:
+    def __init__(self) -> None:
+        self.vectors: dict[bytes, bytes] = {}
+
+    def get(self, digests: Sequence[bytes]) -> dict[bytes, bytes]:
+        return {digest: self.vectors[digest] for digest in digests if digest in self.vectors}
+
+    def put(self, vectors: dict[bytes, bytes]) -> None:
+        self.vectors |= vectors
+
+
 def embed(
     texts: Sequence[str],
-    cache_folder: Path | None = None,
+    cache: VectorCache | None = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> np.ndarray:
-    """Return a unit vector for each text. They are stored only if a folder is given."""
+    """Return a unit vector for each text. They are stored only if a cache is given."""
     if not texts:
         return np.zeros((0, 0), np.float32)
-    digests = [sha256(text.encode()).digest() for text in texts]
-    with closing(_open_store(cache_folder)) as store:
-        vectors, missing = {}, {}
-        for digest, text in zip(digests, texts, strict=True):
-            row = store.execute("SELECT vector FROM vectors WHERE digest = ?", [digest]).fetchone()
-            if row:
-                vectors[digest] = np.frombuffer(row[0], np.float32)
-            else:
-                missing[digest] = text
-        waiting = list(missing)
-        for start in range(0, len(waiting), CHUNK):
-            progress(start, len(waiting))
-            chunk = waiting[start : start + CHUNK]
-            vectors.update(zip(chunk, _encode([missing[digest] for digest in chunk]), strict=True))
-            with store:
-                store.executemany(
-                    "INSERT OR IGNORE INTO vectors VALUES (?, ?)",
-                    [(digest, vectors[digest].tobytes()) for digest in chunk],
-                )
-    return np.stack([vectors[digest] for digest in digests])
+    cache = cache or MemoryCache()
+    digests = list(map(text_digest, texts))
+    vectors = cache.get(digests)
+    missing = [
+        pair for pair in dict(zip(digests, texts, strict=True)).items() if pair[0] not in vectors
+    ]
+    for start in range(0, len(missing), CHUNK):
+        progress(start, len(missing))
+        keys, chunk = zip(*missing[start : start + CHUNK], strict=True)
+        fresh = {key: row.tobytes() for key, row in zip(keys, _encode(chunk), strict=True)}
+        cache.put(fresh)
+        vectors |= fresh
+    return np.stack([np.frombuffer(vectors[digest], np.float32) for digest in digests])
 
 
-def _open_store(folder: Path | None) -> sqlite3.Connection:
-    if folder:
-        folder.mkdir(parents=True, exist_ok=True)
-    path = folder / f"embeddings-{encoder_fingerprint()}.sqlite" if folder else ":memory:"
-    store = sqlite3.connect(path, timeout=60)
-    store.execute("CREATE TABLE IF NOT EXISTS vectors (digest BLOB PRIMARY KEY, vector BLOB)")
-    return store
+def text_digest(text: str) -> bytes:
+    return sha256(f"{sentence_encoder()} {EXPORT_VERSION} {text}".encode()).digest()[:16]
+
+
+def encoder_folder() -> Path:
+    return exported_once(f"encoder-{encoder_fingerprint()}", "sentences", sentence_encoder())
 
 
 def _encode(texts: Sequence[str]) -> np.ndarray:
-    folder = built_once(f"encoder-{encoder_fingerprint()}", _export)
-    sums = np.add.reduceat(*_runner(folder).run([Text(text) for text in texts]))
+    sums = np.add.reduceat(*_runner(encoder_folder()).run([Text(text) for text in texts]))
     return sums / np.linalg.norm(sums, axis=1, keepdims=True)
-
-
-def _export(folder: Path) -> None:
-    # Fetch first: with no network, the error should not wait for torch to load.
-    source = pretrained_folder(sentence_encoder())
-    # In a process of its own, so that whoever serves predictions never holds torch.
-    words = [
-        sys.executable,
-        "-m",
-        "inference.encoders.export",
-        str(source.resolve()),
-        str(folder.resolve()),
-    ]
-    if subprocess.run(words, cwd=Path(__file__).parents[2], capture_output=True).returncode:
-        raise EncoderUnavailable(sentence_encoder(), "its files are not those of a text encoder")
 
 
 @cache

@@ -19,9 +19,9 @@ from inference.errors import EncoderUnavailable
 LARGE_TABLE = 10_000  # Rows: a vocabulary, not a table of positions.
 
 
-def load_pretrained(name: str) -> tuple[Any, Tokenizer]:
+def load_pretrained(name: str, auto_class: Any = transformers.AutoModel) -> tuple[Any, Tokenizer]:
     """Return the encoder and its tokenizer, which neither cuts nor pads."""
-    encoder, wrapper = load_model(name, transformers.AutoModel)
+    encoder, wrapper = load_model(name, auto_class)
     if encoder.config.is_encoder_decoder or not hasattr(wrapper, "backend_tokenizer"):
         raise EncoderUnavailable(name, "its files are not those of a text encoder")
     tokenizer = wrapper.backend_tokenizer
@@ -94,11 +94,31 @@ class TokenSum(torch.nn.Module):
         return (self.encoder(input_ids=ids)[0] * focus[..., None]).sum(1)
 
 
-def export_sentence_encoder(name: str, folder: Path) -> None:
-    encoder, tokenizer = load_pretrained(name)
-    (folder / GRAPH_FILE).write_bytes(export_graph(TokenSum(encoder)))
+class PersonScore(torch.nn.Module):
+    """Each token's probability of being part of a person's name."""
+
+    def __init__(self, tagger: Any) -> None:
+        super().__init__()
+        self.tagger = tagger
+        self.columns = [at for at, tag in tagger.config.id2label.items() if "PER" in tag]
+        assert self.columns
+
+    def forward(self, ids: torch.Tensor, focus: torch.Tensor) -> torch.Tensor:
+        return self.tagger(input_ids=ids)[0].softmax(-1)[..., self.columns].sum(-1)
+
+
+EXPORTS: dict[str, Any] = {
+    "sentences": (TokenSum, transformers.AutoModel),
+    "names": (PersonScore, transformers.AutoModelForTokenClassification),
+}
+
+
+def export_to(kind: str, name: str, folder: Path) -> None:
+    wrapper, auto_class = EXPORTS[kind]
+    model, tokenizer = load_pretrained(name, auto_class)
+    (folder / GRAPH_FILE).write_bytes(export_graph(wrapper(model)))
     tokenizer.save(str(folder / TOKENIZER_FILE), pretty=False)
 
 
 if __name__ == "__main__":
-    export_sentence_encoder(sys.argv[1], Path(sys.argv[2]))
+    export_to(sys.argv[1], sys.argv[2], Path(sys.argv[3]))

@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import subprocess
+import sys
 from collections.abc import Callable
 from pathlib import Path
 
@@ -38,6 +40,20 @@ def built_once(name: str, build: Callable[[Path], None]) -> Path:
     return folder
 
 
+def exported_once(folder_name: str, kind: str, name: str) -> Path:
+    """Return a pretrained model as an int8 graph. `kind` is a key of `export.EXPORTS`."""
+
+    def export(folder: Path) -> None:
+        # Fetch first: with no network, the error should not wait for torch to load.
+        paths = [pretrained_folder(name).resolve(), folder.resolve()]
+        # In a process of its own, so that whoever serves predictions never holds torch.
+        words = [sys.executable, "-m", "inference.encoders.export", kind, *map(str, paths)]
+        if subprocess.run(words, cwd=Path(__file__).parents[2], capture_output=True).returncode:
+            raise EncoderUnavailable(name, "it is damaged, or another kind of model")
+
+    return built_once(folder_name, export)
+
+
 def pretrained_folder(name: str) -> Path:
     """Return the files of a hub name or local folder, using the network only if they are absent."""
     if Path(name).is_dir():
@@ -45,9 +61,8 @@ def pretrained_folder(name: str) -> Path:
     import huggingface_hub as hub
 
     try:
-        config = hub.try_to_load_from_cache(name, "config.json")
-        if isinstance(config, str) and _is_complete(Path(config).parent):
-            return Path(config).parent
+        if folder := _downloaded(name):
+            return folder
         # Downloads retry for minutes; one short request finds out whether there is a network.
         hub.get_hf_file_metadata(hub.hf_hub_url(name, "config.json"), timeout=PROBE_SECONDS)
         for weights in WEIGHT_FILES:
@@ -57,6 +72,21 @@ def pretrained_folder(name: str) -> Path:
     except Exception as error:  # The hub's errors and its HTTP client's share no base class.
         raise EncoderUnavailable(name) from error
     raise EncoderUnavailable(name, "it has no weights or no tokenizer")
+
+
+def is_fetched(name: str) -> bool:
+    return Path(name).is_dir() or bool(_downloaded(name))
+
+
+def _downloaded(name: str) -> Path | None:
+    from huggingface_hub import try_to_load_from_cache
+
+    config = try_to_load_from_cache(name, "config.json")
+    return (
+        Path(config).parent
+        if isinstance(config, str) and _is_complete(Path(config).parent)
+        else None
+    )
 
 
 def _is_complete(folder: Path) -> bool:

@@ -38,9 +38,11 @@ class Runner:
     def run(self, texts: Sequence[Text]) -> tuple[np.ndarray, np.ndarray]:
         """Return a row for each window, and the row at which each text's windows start."""
         windows = cut_windows(self.tokenizer, texts, self.window_size)
+        return np.stack(self.run_windows(windows)), first_windows(windows)
+
+    def run_windows(self, windows: Sequence[Window]) -> list[np.ndarray]:
         with ThreadPoolExecutor(min(cpu_count(), MOST_THREADS)) as pool:
-            rows = np.stack(list(pool.map(self._run_window, windows)))
-        return rows, first_windows(windows)
+            return list(pool.map(self._run_window, windows))
 
     def _run_window(self, window: Window) -> np.ndarray:
         feed = {name: np.array([getattr(window, name)], np.int64) for name in self.inputs}

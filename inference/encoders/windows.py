@@ -25,7 +25,7 @@ class Window(NamedTuple):
 
 def cut_windows(tokenizer: Tokenizer, texts: Sequence[Text], size: int) -> list[Window]:
     """Return at least one window for each text, in order, each of at most `size` tokens."""
-    opening, closing = _special_tokens(tokenizer)
+    opening, closing = special_tokens(tokenizer)
     context = min(CONTEXT_TOKENS, size // 8)
     windows = []
     for owner, text in enumerate(texts):
@@ -43,7 +43,7 @@ def cut_windows(tokenizer: Tokenizer, texts: Sequence[Text], size: int) -> list[
     return windows
 
 
-def _special_tokens(tokenizer: Tokenizer) -> tuple[list[int], list[int]]:
+def special_tokens(tokenizer: Tokenizer) -> tuple[list[int], list[int]]:
     probe = tokenizer.encode("a")
     own = [position for position, part in enumerate(probe.sequence_ids) if part is not None]
     return probe.ids[: own[0]], probe.ids[own[-1] + 1 :]

@@ -12,7 +12,7 @@ from inference.devices import mixed_precision
 from inference.errors import EncoderUnavailable, TooLittleData
 from inference.summaries.seq2seq import Generator
 
-ENGLISH_BASE = "google/flan-t5-small"
+ENGLISH_BASE = "google/flan-t5-base"
 MULTILINGUAL_BASE = "google/mt5-small"
 FEWEST_PAIRS = 8
 BATCH = 8

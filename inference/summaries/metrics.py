@@ -7,7 +7,7 @@ from statistics import fmean
 from rouge_score.rouge_scorer import RougeScorer
 from sacrebleu.metrics import BLEU
 
-from inference.summaries.words import HAN
+from inference.scripts import HAN
 
 _ROUGE = {"rouge_1": "rouge1", "rouge_2": "rouge2", "rouge_l": "rougeL"}
 

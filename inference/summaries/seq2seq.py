@@ -9,9 +9,9 @@ import torch
 from transformers import AutoModelForSeq2SeqLM
 
 from inference.encoders.pretrained import load_model
+from inference.scripts import HAN
 from inference.summaries.faithfulness.evidence import SentenceIndex
 from inference.summaries.interface import Draft, Passage, Statement, join_sentences
-from inference.summaries.words import HAN
 
 MOST_INPUT_TOKENS = 512
 MOST_SUMMARY_TOKENS = 96
@@ -53,7 +53,7 @@ class Generator:
             max_new_tokens=min(MOST_SUMMARY_TOKENS, self._positions - 1),
             min_length=0,  # News models would pad a short summary out with inventions.
             do_sample=False,
-            num_beams=1,
+            num_beams=4,
             no_repeat_ngram_size=3,
         )
         decoded = self.tokenizer.batch_decode(tokens, skip_special_tokens=True)

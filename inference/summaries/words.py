@@ -5,7 +5,8 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
-HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
+from inference.scripts import HAN
+
 # Chinese has no spaces, so each of its characters stands as a word.
 _WORD = re.compile(rf"[{HAN}]|\d+(?:[.,]\d+)*|[^\W\d_{HAN}]+(?:['’][^\W\d_{HAN}]+)?")
 _STEM_LETTERS = 5

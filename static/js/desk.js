@@ -1,18 +1,24 @@
 // The senior's screen: take a side, take both, or set labels of one's own.
 
 import { Labeller } from "./labeller.js";
-import { call, showProblem } from "./server.js";
+import { call, showProblem, word } from "./server.js";
 
 const dispute = JSON.parse(document.getElementById("dispute").textContent);
 const reason = document.getElementById("note");
+const timeline = dispute.timeline && new (await import("./timeline.js")).Timeline(dispute.timeline, {
+  language: dispute.language,
+  onset: dispute.onset,
+  marks: dispute.onsets.map((post, side) => ({ post, text: `${word("rater")} ${side + 1}` })),
+  onPick: () => labeller.focus(),
+});
 let isBusy;
 
 const labeller = new Labeller({
   keys: { arrowleft: "left", arrowright: "right", u: "both", m: "model" },
   actions: {
-    take: (side) => decide((sides) => sides.at(side)),
-    left: () => decide((sides) => sides.at(0)),
-    right: () => decide((sides) => sides.at(-1)),
+    take,
+    left: () => take(0),
+    right: () => take(-1),
     both: () => labeller.choices.multiple && decide((sides) => sides.flat()),
     model: () => toggle("#desk .model"),
     names: () => toggle("#desk .name"),
@@ -21,6 +27,11 @@ const labeller = new Labeller({
   },
   atIssue: (unit) => dispute.sides[unit].flat().filter((key) => !dispute.sides[unit].every((side) => side.includes(key))),
 });
+
+function take(side) {
+  decide((sides) => sides.at(side));
+  timeline?.pick(dispute.onsets.at(side) ?? null);
+}
 
 function decide(pick) {
   const sides = dispute.sides[labeller.unit];
@@ -34,7 +45,7 @@ function toggle(selector) {
 async function submit() {
   if (isBusy || !labeller.isComplete()) return;
   isBusy = true;
-  const body = { labels: labeller.choices.labels, reason: reason.value, version: dispute.version };
+  const body = { labels: labeller.choices.labels, reason: reason.value, version: dispute.version, onset: timeline?.onset };
   const { url, problem } = await call(document.getElementById("bench").dataset.url, body);
   if (url) return location.assign(url);
   isBusy = false;

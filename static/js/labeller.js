@@ -1,6 +1,7 @@
 // What the workbench and the review desk share: the current sentence, the palette and the keys.
 
 import { Choices, rootOf } from "./choices.js";
+import { element } from "./elements.js";
 import { showProblem, word } from "./server.js";
 
 const palette = document.getElementById("palette");
@@ -8,12 +9,6 @@ const buttons = new Map([...palette.querySelectorAll("[data-key]")].map((button)
 const keyByShortcut = new Map([...buttons].map(([key, button]) => [button.dataset.shortcut, key]));
 const hasChildren = (key) => [...buttons.keys()].some((other) => other.startsWith(`${key}.`));
 const isFlat = ![...buttons.keys()].some((key) => key.includes("."));
-
-export function element(tag, className, ...children) {
-  const made = Object.assign(document.createElement(tag), { className });
-  made.append(...children);
-  return made;
-}
 
 function chip(key, state = "") {
   const button = buttons.get(key);
@@ -31,6 +26,7 @@ export class Labeller {
   /** `actions` are what buttons and `keys` name. `atIssue` gives an unanswered sentence's candidates. */
   constructor({ actions, keys, onChange = () => {}, onGuide = () => {}, onRender = () => {}, atIssue = () => [] }) {
     Object.assign(this, { onChange, onGuide, onRender, atIssue });
+    this.stop();
     this.actions = {
       next: () => this.go(this.unit + 1),
       previous: () => this.go(this.unit - 1),
@@ -49,6 +45,11 @@ export class Labeller {
     for (const dialog of document.querySelectorAll("dialog")) dialog.addEventListener("close", () => this.go(this.unit));
   }
 
+  /** While there is no post on the page, keys do nothing. */
+  stop() {
+    this.sentences = [];
+  }
+
   start(labels, options = {}) {
     this.choices = new Choices(labels, { ...options, isFlat, multiple: Boolean(palette.dataset.multiple) });
     this.sentences = [...document.querySelectorAll("[data-unit]")];
@@ -58,6 +59,7 @@ export class Labeller {
   }
 
   go(unit) {
+    if (!this.sentences.length) return;
     this.unit = Math.max(0, Math.min(unit, this.sentences.length - 1));
     this.armed = null;
     this.render();
@@ -127,8 +129,10 @@ export class Labeller {
 
   onKey(event) {
     // 229 is what Safari sends for the key that ends a composition.
-    if (event.isComposing || event.keyCode === 229 || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (document.querySelector("dialog[open]")) return;
+    // Some keyboards need AltGr for #, and report it as Ctrl and Alt.
+    const isCommand = event.key !== "#" && (event.ctrlKey || event.metaKey || event.altKey);
+    if (event.isComposing || event.keyCode === 229 || isCommand) return;
+    if (!this.sentences.length || document.querySelector("dialog[open]")) return;
     const key = event.key.toLowerCase();
     if (event.target.matches("input, textarea, select")) {
       if (key === "escape" || key === "enter") this.focus();
@@ -147,7 +151,8 @@ export class Labeller {
     if (near("dialog")) return;
     const [sentence, suggestion, label, action] = ["[data-unit]", ".suggested", "[data-key]", "[data-action]"].map(near);
     const side = near("[data-side]");
-    if (sentence) this.go(this.sentences.indexOf(sentence));
+    // Moving would redraw the labels, and could end a selection that is being made for masking.
+    if (sentence && getSelection().isCollapsed) this.go(this.sentences.indexOf(sentence));
     if (side) this.actions.take(Number(side.dataset.side));
     if (suggestion) {
       const key = suggestion.dataset.chip;
@@ -158,7 +163,7 @@ export class Labeller {
       this.showGuide(label.dataset.key);
     }
     // After a click, Space and Enter must mean the sentence again, not that button.
-    if ((label || action) && event.detail) this.focus();
+    if ((label || action) && event.detail && getSelection().isCollapsed && this.sentences.length) this.focus();
     if (action) this.actions[action.dataset.action]();
   }
 

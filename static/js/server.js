@@ -4,6 +4,9 @@ const TIMEOUT_MS = 20000;
 
 export const word = (name) => document.querySelector(`[data-word="${name}"]`)?.textContent ?? "";
 
+// Read each time, since signing in again changes it.
+export const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1] ?? "";
+
 /** Never throws. A failure comes back as {problem: {kind, message}}. */
 export async function call(url, body) {
   try {
@@ -12,8 +15,7 @@ export async function call(url, body) {
       body: body && JSON.stringify(body, (_, value) => value?.toWellFormed?.() ?? value),
       headers: {
         Accept: "application/json",
-        // Read each time, since signing in again changes it.
-        "X-CSRFToken": document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1] ?? "",
+        "X-CSRFToken": csrfToken(),
       },
       signal: AbortSignal.timeout(TIMEOUT_MS),
     });

@@ -2,7 +2,9 @@
 
 import { rootOf } from "./choices.js";
 import { Drafts } from "./drafts.js";
-import { Labeller, element } from "./labeller.js";
+import { element, withMasks } from "./elements.js";
+import { noteWork, passNotice } from "./exposure.js";
+import { Labeller } from "./labeller.js";
 import { call, showProblem, word } from "./server.js";
 
 const IDLE_SECONDS = 60; // A longer pause is a break, not reading time.
@@ -10,16 +12,24 @@ const byId = (id) => document.getElementById(id);
 const { url: queueUrl, user } = byId("bench").dataset;
 const note = byId("note");
 
-let seat, drafts, texts, seconds, lastActive, isBusy, retry, similarTimer;
+const { Timeline } = byId("timeline") ? await import("./timeline.js") : {};
+let seat, timeline, drafts, texts, seconds, lastActive, isBusy, retry, similarTimer;
 
 const labeller = new Labeller({
-  keys: { " ": "accept", u: "unsure", q: "ask", s: "skip", arrowright: "next", arrowleft: "previous" },
+  keys: { " ": "accept", u: "unsure", q: "ask", s: "skip", m: "onset", "!": "escalate", "！": "escalate", "#": "mask", arrowright: "next", arrowleft: "previous" },
   actions: {
     accept: () => labeller.change((choices, unit) => choices.accept(unit), { advances: true }),
     unsure: () => labeller.change((choices, unit) => choices.toggleUnsure(unit)),
     ask: () => open("ask"),
     skip: () => open("skip"),
     report: () => ask("break", ""),
+    escalate,
+    mask,
+    ...(Timeline && {
+      next: () => timeline.go(timeline.position + 1),
+      previous: () => timeline.go(timeline.position - 1),
+      onset: () => timeline.pick(),
+    }),
     submit,
     retry: () => (retry ?? (() => drafts.save()))(),
     overwrite: () => drafts.overwrite(),
@@ -33,31 +43,64 @@ const labeller = new Labeller({
   onGuide: showSimilar,
 });
 
-function show(next) {
+async function show(next) {
   seat = next;
   drafts = new Drafts(seat, { url: `${queueUrl}${seat.id}/`, user, read: work });
+  noteWork();
+  labeller.stop();
+  for (const part of document.querySelectorAll("#post, #timeline ol, [data-root] ul")) part.replaceChildren();
+  const passed = passNotice(seat.revision || seat.draft ? "" : seat.notice);
+  if (passed !== "open" && (await passed) === "decline") return finish("decline/", () => ({}), "");
+  display(drafts.recovered ?? seat.draft);
+  if (drafts.recovered) drafts.changed();
+}
+
+function display(draft) {
   const characters = Array.from(seat.text); // Offsets count code points.
   const slice = (start, end) => characters.slice(start, end).join("");
   texts = seat.spans.map((span) => slice(...span));
   byId("post").lang = seat.language === "zh" ? "zh-Hans" : seat.language;
   byId("post").replaceChildren(
-    ...seat.spans.flatMap(([start], unit) => [slice(seat.spans[unit - 1]?.[1] ?? start, start), sentence(texts[unit])]),
+    ...seat.spans.flatMap(([start], unit) => [slice(seat.spans[unit - 1]?.[1] ?? start, start), sentence(Timeline ? word("person") : texts[unit])]),
   );
   for (const hint of document.querySelectorAll("[data-why]")) hint.hidden = hint.dataset.why !== seat.why_no_suggestions;
   for (const tag of document.querySelectorAll("[data-purpose]")) tag.hidden = tag.dataset.purpose !== seat.purpose;
   document.querySelector('[data-action="accept"]').hidden = !seat.suggestions;
 
-  const draft = drafts.recovered ?? seat.draft;
+  if (Timeline) timeline = new Timeline(seat.timeline, { language: byId("post").lang, onset: draft?.onset, onPick: pickedOnset });
   note.value = draft?.note ?? "";
   [seconds, lastActive] = [draft?.seconds ?? 0, performance.now()];
   const labels = seat.spans.map((_, unit) => (draft?.decided[unit] || draft?.labels[unit]?.length ? draft.labels[unit] : null));
   labeller.start(labels, { offered: seat.suggestions, unsure: draft?.unsure });
-  if (drafts.recovered) drafts.changed();
+}
+
+/** Only the second label has a first message, so marking one chooses it. */
+function pickedOnset() {
+  const { key } = [...document.querySelectorAll("#palette [data-key]")].at(-1).dataset;
+  labeller.change((choices, unit) => choices.set(unit, [key]));
+  labeller.sentences[0].focus({ preventScroll: true });
+}
+
+async function escalate() {
+  const { problem } = await call(`${drafts.url}escalate/`, { unit: labeller.unit, message: timeline?.current });
+  retry = problem && escalate;
+  showProblem(problem);
+  if (!problem) byId("status").textContent = word("escalated");
+}
+
+async function mask() {
+  const reply = await call(`${drafts.url}mask/`, { words: String(getSelection()) });
+  showProblem(reply.problem);
+  if (reply.problem || reply.seat.id !== seat.id) return;
+  Object.assign(seat, { text: reply.seat.text, timeline: reply.seat.timeline, reasons: reply.seat.reasons });
+  const { unit } = labeller;
+  display(work());
+  labeller.go(unit);
+  byId("status").textContent = word("masked");
 }
 
 function sentence(text) {
-  const parts = text.split(/(█+)/).map((part) => (part.startsWith("█") ? element("span", "mask", part) : part));
-  const made = element("span", "", element("span", "words", ...parts), element("span", "chips"));
+  const made = element("span", "", element("span", "words", ...withMasks(text)), element("span", "chips"));
   made.dataset.unit = "";
   made.tabIndex = -1;
   return made;
@@ -73,6 +116,7 @@ function work() {
     seconds,
     spans: seat.spans,
     revision: seat.revision,
+    onset: timeline?.onset,
   };
 }
 
@@ -135,7 +179,7 @@ async function finish(path, body, confirmation) {
 }
 
 async function refused(problem) {
-  drafts.changed();
+  if (labeller.sentences.length) drafts.changed();
   if (!["UnknownLabels", "SentencesChanged"].includes(problem.kind)) return drafts.failed(problem);
   await drafts.save();
   if (drafts.isDirty) return;
@@ -159,6 +203,8 @@ async function ask(kind, text) {
 
 byId("ask").addEventListener("close", ({ target }) => target.returnValue && ask("question", byId("question").value));
 byId("skip").addEventListener("close", ({ target: { returnValue: reason } }) => reason && finish("skip/", () => ({ reason }), ""));
+// Pressing the button must not end the selection that it is to mask.
+document.querySelector('[data-action="mask"]').addEventListener("mousedown", (event) => event.preventDefault());
 note.addEventListener("input", changed);
 addEventListener("online", () => drafts.save());
 document.addEventListener("visibilitychange", () => document.hidden && drafts.save());

@@ -6,7 +6,7 @@ from tests.cast import work_off
 from tests.web.tour import furnish
 
 NOT_PAGES = """start draft submit skip ask similar gold example answer decide reopen set_aside spot_check
-    rejected_rows download model_download seat"""
+    rejected_rows download model_download seat decline escalate mask exposure protect triage_count"""
 JUNIORS_PAGES = ("workbench", "my_work", "feedback", "practice")
 RULES = {
     "runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"],
@@ -24,7 +24,10 @@ def test_axe_finds_nothing_serious_on_any_page_in_light_or_dark(opens, study, ad
             "/projects/",
             "/projects/new/",
             "/quick-pathway/",
-            "/sign-in/",
+            "/people/",
+            "/status/",
+            "/account/second-factor/",
+            "/account/password/reset/",
             "/join/gone/",
             "/api/v1/",
         )

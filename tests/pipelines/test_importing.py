@@ -159,7 +159,8 @@ def test_the_page_previews_and_lets_columns_be_mapped(study, ada, sara):
 
     ada.posts("import", study, batch.pk, confirm="", skips_bad_rows="on")
     work_off()
-    assert Post.objects.get().extra == {"来源": "论坛"} and not batch.path.exists()
+    assert decrypt(Post.objects.get().original_extra) == '{"来源":"论坛"}'
+    assert ada.posts("posts", study, column="来源", value="论坛").context["found"] == 1
     assert ada.posts("posts", study, column="来源", value="论坛").context["found"] == 1
     assert ada.posts("posts", study, column="来源", value="微博").context["found"] == 0
     assert "论坛" not in sara.reads("post", study, Item.objects.get().pk)

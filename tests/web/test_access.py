@@ -8,10 +8,11 @@ from annotator.web.urls import in_study
 from tests.cast import Person
 from tests.web.tour import MARKUP, furnish
 
-FOR_ALL = "dashboard start workbench seat draft submit skip ask similar my_work feedback posts post guide guide_version practice job"
+FOR_ALL = "dashboard start workbench seat draft submit skip ask similar my_work feedback posts post guide guide_version practice job decline escalate mask exposure protect"
 FOR_SENIORS = """gold example affected guide_draft new_label guide_label review_queue spot_check questions answer suspects
-    review_item decide reopen set_aside breaks pathways pathway agreement confusion anchoring methods_report calibration round prompt_lab prompt"""
-FOR_ADMINS = """imports import rejected_rows datasets dataset download models model model_download team study_settings llm new_study jobs audit"""
+    review_item decide reopen set_aside breaks pathways pathway agreement confusion anchoring methods_report calibration round prompt_lab prompt
+    original triage triage_count flag"""
+FOR_ADMINS = """imports import rejected_rows datasets dataset download models model model_download team study_settings llm new_study jobs audit safeguards erase"""
 # These hold one person's own seat or job, so even a higher role finds nothing there.
 PERSONAL = {"seat", "similar", "feedback", "job"}
 

@@ -1,5 +1,6 @@
 """A study with something on every page, and the address of each page."""
 
+from annotator.actions.safeguards import configure_project
 from annotator.models import Assignment, Prediction, Question, TrainedModel
 from annotator.web.urls import in_study
 from tests.cast import command, json_lines, url, work_off
@@ -37,6 +38,8 @@ def furnish(study, ada, jia, jon, sara):
     )
     seat = jia.claims(study)["id"]
     jia.sends("ask", study, seat, kind="question", unit=0, text=MARKUP)
+    sara.posts("protect", study, disputed.pk, escalate="")
+    configure_project(study.project, protocol=MARKUP, actor=None)
     sara.posts("gold", study, gold.pk, use="practice", explanation=MARKUP)
     sara.posts("calibration", study, size=1)
     sara.posts("guide_label", study, "a.social", retire="", successors=["a.life"])
@@ -75,6 +78,7 @@ def furnish(study, ada, jia, jon, sara):
 
     values = {
         "seat_id": seat,
+        "post_id": disputed.post_id,
         "item_id": agreed.pk,
         "number": 2,
         "key": "a.social",

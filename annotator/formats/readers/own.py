@@ -1,9 +1,11 @@
 """Pathways' own exports: a row for each post, or a table with a row for each unit."""
 
 from collections.abc import Iterator
+from datetime import UTC
 from typing import Any
 
 from annotator.domain.errors import Refusal
+from annotator.formats.dates import parse_date
 from annotator.formats.offsets import checked_span
 from annotator.formats.records import Labelling, Mark, Record, Row, cell_text
 from annotator.formats.writers.tables import LABEL_SEPARATOR, SUMMARY_COLUMNS, unescaped
@@ -33,7 +35,9 @@ def read(row: Row) -> Record:
         name: cell_text(row.get(name)).strip() for name in ("id", "author", "split", "language")
     }
     summaries = {entry["part"]: entry["text"] for entry in row.get("summaries") or []}
-    return Record(text, spans=spans, labellings=labellings, summaries=summaries, **plain)  # type: ignore[arg-type]
+    record = Record(text, spans=spans, labellings=labellings, summaries=summaries, **plain)  # type: ignore[arg-type]
+    record.written_at, record.is_onset = parse_date(row.get("date"), UTC), bool(row.get("is_onset"))
+    return record
 
 
 def is_unit_table(row: Row) -> bool:

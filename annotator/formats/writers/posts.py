@@ -3,12 +3,12 @@
 import json
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import orjson
 
+from annotator.domain.batches import batches
 from annotator.domain.errors import Refusal, gettext_noop
 from annotator.domain.schemes import SchemeTree
 from annotator.formats.records import Row
@@ -61,6 +61,9 @@ def post_fields(export: Export) -> dict[str, Any]:
     fields = dict.fromkeys(("id", "author", "text", "language", "split", "status", "reason"), text)
     fields |= {"units": pa.list_(unit), "unknown": labels}
     fields["summaries"] = pa.list_(pa.struct({"part": text, "text": text}))
+    if export.tree.is_timeline:
+        message = pa.struct({"id": text, "date": text, "start": pa.int32(), "end": pa.int32()})
+        fields |= {"messages": pa.list_(message), "onset": pa.int32()}
     if export.with_raters:
         answer = pa.struct({"rater": text, "status": text, "labels": pa.list_(labels)})
         fields["raters"] = pa.list_(answer)
@@ -73,5 +76,5 @@ def write_table(rows: Iterator[Row], fields: dict[str, Any], path: Path) -> None
 
     schema = pa.schema(fields)
     with ParquetWriter(path, schema, compression="zstd") as writer:
-        while batch := list(islice(rows, 5000)):
+        for batch in batches(rows, 5000):
             writer.write_table(pa.Table.from_pylist(batch, schema))

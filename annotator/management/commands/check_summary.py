@@ -4,9 +4,10 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from annotator.domain.batches import batches
 from annotator.domain.sentences import sentences_of
 from annotator.formats.reading import rows_with
-from annotator.management.base import PathwaysCommand, batches
+from annotator.management.base import PathwaysCommand
 from annotator.pipelines.summarisers import passage_of
 from inference.summaries.faithfulness.check import Flag, check_statements
 from inference.summaries.interface import Passage

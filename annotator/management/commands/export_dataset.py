@@ -8,7 +8,8 @@ from annotator.actions.datasets import why_empty
 from annotator.domain.errors import Refusal
 from annotator.formats.writing import FORMATS, check_destination, check_format
 from annotator.management.base import PathwaysCommand
-from annotator.pipelines.exporting import freeze, write_dataset
+from annotator.pipelines.exporting import write_dataset
+from annotator.pipelines.freezing import freeze
 from annotator.queries.studies import existing_study
 
 

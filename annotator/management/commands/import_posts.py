@@ -12,7 +12,7 @@ from annotator.formats.columns import ROLES
 from annotator.formats.records import BadRow, Rejection
 from annotator.management.base import PathwaysCommand
 from annotator.models import Import, Project, Split, Study
-from annotator.pipelines.importing.files import import_file, scheme_of_file
+from annotator.pipelines.importing.files import gold_option, import_file, scheme_of_file
 from annotator.queries.studies import study_named
 
 CREATION_LOCK = 7_000_003
@@ -27,6 +27,7 @@ class Command(PathwaysCommand):
         self.add_study_arguments(parser)
         parser.add_argument("--language", type=str.lower, choices=["zh", "en", "es"])
         parser.add_argument("--split", type=str.lower, choices=Split.values)
+        parser.add_argument("--gold", type=Path, help="a file with a label for each author")
         parser.add_argument("--date-order", choices=["dmy", "mdy"])
         parser.add_argument(
             "--map", action="append", default=[], metavar="ROLE=COLUMN", help=", ".join(ROLES)
@@ -48,6 +49,8 @@ class Command(PathwaysCommand):
 
         with transaction.atomic(), self.progress("Reading rows") as progress:
             study = _study(given["project"], given["scheme"], file, options)
+            if given["gold"]:
+                options["gold"] = gold_option(study, given["gold"])
             batch = Import(
                 study=study,
                 file_name=os.fsencode(file.absolute().name).decode(errors="replace"),
@@ -62,6 +65,7 @@ class Command(PathwaysCommand):
         sentence = (
             "{posts} new posts, {labelled} labelled, {duplicates} duplicates, {rejected} rejected."
         )
+        sentence += " {erased} were erased earlier, and stay out." if "erased" in counts else ""
         sentence += " Nothing was stored." if dry_run else ""
         self.report(counts, sentence.format(**counts), as_json=given["json"])
 

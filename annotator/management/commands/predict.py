@@ -7,7 +7,7 @@ from django.core.management.base import CommandParser
 from annotator.domain.schemes import DEFAULT_SCHEME, find_scheme
 from annotator.formats.reading import sound_records
 from annotator.management.base import PathwaysCommand
-from annotator.pipelines.predicting import predicted_units
+from annotator.pipelines.predicting import predicted_alarms, predicted_units, timelines_in
 from annotator.queries.registry import model_in_use
 from annotator.queries.studies import existing_study
 
@@ -28,12 +28,16 @@ class Command(PathwaysCommand):
         study = existing_study(project, scheme) if project else None
         tree = study.tree if study else find_scheme(scheme or DEFAULT_SCHEME)
         reading = self.reading(given)
+        model = model_in_use(study) if study else None
+        if tree.is_timeline:
+            reading.wants_authors = True
+            timelines = timelines_in(sound_records(file, reading))
+            self.write_rows(predicted_alarms(timelines, tree, model), len(timelines), given)
+            return
         total = sum(1 for _ in sound_records(file, reading))  # A bad row must not show an hour in.
         records, again = tee(sound_records(file, reading))
         texts = (record.text for record in again)
-        predictions = predicted_units(
-            texts, tree, model_in_use(study) if study else None, is_whole=given["whole"]
-        )
+        predictions = predicted_units(texts, tree, model, is_whole=given["whole"])
         rows = (
             {"id": record.id or str(number), "units": units}
             for number, (record, units) in enumerate(zip(records, predictions, strict=True), 1)

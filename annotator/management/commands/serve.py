@@ -5,8 +5,9 @@ from django.core.management.base import CommandParser
 from django.urls import reverse
 
 from annotator.actions.team import invite_owner
+from annotator.domain.hosts import check_serving
 from annotator.management.base import PathwaysCommand
-from annotator.management.supervisor import listen, supervise
+from annotator.management.supervisor import PARTS, listen, supervise
 
 
 class Command(PathwaysCommand):
@@ -15,8 +16,25 @@ class Command(PathwaysCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--port", type=int, help="8000 if it is free, by default")
 
-    def handle(self, *args: Any, port: int | None, **options: Any) -> None:
-        listener = listen(port)
+        parser.add_argument(
+            "--host", default="127.0.0.1", help="another needs an https PATHWAYS_URL"
+        )
+        parser.add_argument(
+            "--only", nargs="+", choices=PARTS, default=PARTS, help="run just these parts"
+        )
+
+    def handle(
+        self, *args: Any, host: str, port: int | None, only: list[str], **options: Any
+    ) -> None:
+        check_serving(host, settings.PUBLIC_URL)
+        if "web" not in only:
+            supervise(
+                only,
+                None,
+                lambda: self.stderr.write(f"Running: {', '.join(only)}.", style_func=str),
+            )
+            return
+        listener = listen(host, port)
         address = settings.PUBLIC_URL or f"http://127.0.0.1:{listener.getsockname()[1]}"
         greeting, path = self.welcome()
 
@@ -24,7 +42,7 @@ class Command(PathwaysCommand):
             self.stdout.write(f"\n{greeting}\n\n    {address}{path}\n\nCtrl-C stops it.")
             self.stdout.flush()
 
-        supervise(listener, announce)
+        supervise(only, listener, announce)
 
     def welcome(self) -> tuple[str, str]:
         if token := invite_owner():

@@ -4,11 +4,12 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from annotator.domain.batches import batches
 from annotator.domain.errors import Refusal
-from annotator.domain.masking import deidentified
 from annotator.formats.reading import rows_with
-from annotator.management.base import PathwaysCommand, batches
-from annotator.pipelines.classifying import explained
+from annotator.management.base import PathwaysCommand
+from annotator.pipelines.explaining import explained
+from annotator.pipelines.masking import masked_texts
 from annotator.pipelines.summarisers import passage_of, summariser_for, text_of
 from annotator.queries.studies import existing_study
 from inference.summaries.extractive import ExtractiveSummariser
@@ -31,7 +32,7 @@ class Command(PathwaysCommand):
                 summariser_for(study, study.summariser, None) if study else ExtractiveSummariser()
             )
             for batch in batches(rows_with(["content"], file, self.reading(given)), 256):
-                passages = [passage_of(deidentified(content)) for _, (content,) in batch]
+                passages = list(map(passage_of, masked_texts([content for _, (content,) in batch])))
                 drafts = summariser.summarise(passages)
                 for (row, _), passage, draft in zip(batch, passages, drafts, strict=True):
                     if draft.failure:

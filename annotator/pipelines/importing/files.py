@@ -1,35 +1,42 @@
 """One file's import from start to finish, for commands and for uploads."""
 
 import csv
-import tempfile
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 from django.conf import settings
+from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone, translation
 from django.utils.translation import gettext, gettext_noop
 
 from annotator.actions.audit import record
+from annotator.actions.files import remove_unlisted_files
 from annotator.actions.imports import lock_for_import
 from annotator.actions.screening import request_screening
 from annotator.domain.errors import Refusal, worded
 from annotator.domain.masking import deidentified
 from annotator.domain.schemes import MAX_LABELS, SchemeTree, scheme_from_labels
 from annotator.domain.sentences import sentence_spans
+from annotator.formats.gold import read_gold
 from annotator.formats.reading import read_records
 from annotator.formats.records import BadRow, Reading, Record, Rejection
+from annotator.formats.sealed import unsealed
 from annotator.formats.writers.tables import escaped
-from annotator.models import Import
-from annotator.models.datasets import stored_path
+from annotator.models import Import, Study
+from annotator.models.encryption import pseudonym_of
+from annotator.models.files import nameless_file, scratch
 from annotator.pipelines.importing.staging import stage, units_of
 from annotator.pipelines.importing.storing import store
+from annotator.pipelines.masking import masked_text
 from annotator.pipelines.running import Run, Watcher
 
 PREVIEWED_POSTS = 5
 PREVIEWED_REJECTIONS = 10
+QUOTED_REJECTIONS = 500
 
 
 def reading_for(options: dict[str, Any], tree: SchemeTree | None) -> Reading:
@@ -55,10 +62,30 @@ def scheme_of_file(path: Path, options: dict[str, Any], name: str = "") -> Schem
 
 
 def scheme_of_upload(name: str, chunks: Iterable[bytes]) -> SchemeTree:
-    with tempfile.NamedTemporaryFile(dir=stored_path("uploads", "")) as file:
-        file.writelines(chunks)
-        file.flush()
-        return scheme_of_file(Path(file.name), {}, name)
+    with unmasked_copy(chunks) as path:
+        return scheme_of_file(path, {}, name)
+
+
+@contextmanager
+def unmasked_copy(chunks: Iterable[bytes]) -> Iterator[Path]:
+    with nameless_file() as path:
+        with path.open("wb") as file:
+            file.writelines(chunks)
+        yield path
+
+
+def gold_option(study: Study, path: Path, name: str = "") -> dict[str, str]:
+    """By pseudonym, since an import's options are stored."""
+    gold = read_gold(path, study.tree, name)
+    return {pseudonym_of(study.project_id, author): key for author, key in gold.items()}
+
+
+def uploaded_gold(study: Study, upload: Any) -> dict[str, Any]:
+    """The options that an uploaded file of labels, if any, adds to an import."""
+    if not upload:
+        return {}
+    with unmasked_copy(upload.chunks()) as path:
+        return {"gold": gold_option(study, path, upload.name)}
 
 
 def import_file(
@@ -72,6 +99,8 @@ def import_file(
     """Call inside a transaction. A bad row stops everything, unless it may be skipped."""
     study, options, rejected = batch.study, batch.options, 0
     reading = reading_for(options, study.tree)
+    gold = options.get("gold") or {}
+    has_gold_author = False
     previews: list[dict[str, Any]] = []
 
     def reject(rejection: Rejection) -> None:
@@ -82,7 +111,10 @@ def import_file(
         on_rejection(rejection)
 
     def watched(entries: Iterable[Record | Rejection]) -> Iterator[Record | Rejection]:
+        nonlocal has_gold_author
         for done, entry in enumerate(entries):
+            if gold and not has_gold_author and isinstance(entry, Record):
+                has_gold_author = pseudonym_of(study.project_id, entry.author) in gold
             if not done % 500:
                 progress(done, 0)
             if (
@@ -98,7 +130,7 @@ def import_file(
     try:
         entries = watched(read_records(path, reading, batch.file_name))
         split, language = options.get("split") or "", options.get("language") or ""
-        stage(entries, study, split=split, language=language, reject=reject)
+        stage(entries, study, split=split, language=language, gold=gold, reject=reject)
     finally:  # Even a file that cannot be read shows its columns, so that they can be mapped.
         batch.findings = {
             "format": reading.found_format,
@@ -111,10 +143,13 @@ def import_file(
     if not is_dry_run:
         lock_for_import(study.project_id)
     batch.counts = store(batch, is_dry_run=is_dry_run) | {"rejected": rejected}
+    if gold and not has_gold_author:
+        raise Refusal(gettext_noop("No author in the file of labels has a post in this file."))
     if not any(batch.counts.values()):
         raise Refusal(gettext_noop("No posts were found in %(name)s."), name=batch.file_name)
     if not is_dry_run:
         batch.state, batch.findings = Import.State.STORED, {"format": reading.found_format}
+        batch.options = options | {"gold": None}
         batch.save()
         record(
             "posts.imported",
@@ -129,7 +164,7 @@ def import_file(
 
 
 def _preview(entry: Record, tree: SchemeTree) -> dict[str, Any]:
-    text = deidentified(entry.text)
+    text = masked_text(entry.text)
     is_given = entry.labellings or entry.spans or tree.level != "sentence"
     spans = units_of(entry, tree) if is_given else sentence_spans(text)
     labels = {mark.name[:30] for labelling in entry.labellings for mark in labelling.marks}
@@ -144,15 +179,22 @@ def run_upload(run: Run, import_id: str, is_dry_run: bool) -> dict[str, Any]:
     language = batch.created_by.language if batch.created_by else settings.LANGUAGE_CODE
     first_rejections: list[dict[str, Any]] = []
     with (
-        batch.rejected_path.open("w", encoding="utf-8-sig", newline="") as file,
+        batch.upload.open() as sealed,
+        unmasked_copy(unsealed(sealed, settings.ENCRYPTION_KEY, str(batch.pk))) as path,
+        scratch() as folder,
+        (folder / "rejected").open("w", encoding="utf-8-sig", newline="") as file,
         translation.override(language),
     ):
-        writer = csv.writer(file)
+        writer, numbers = csv.writer(file), count()
         writer.writerow(["file", "line", "reason", "content"])
 
         def note(rejection: Rejection) -> None:
             reason = worded(rejection.cause.as_document(), gettext)
-            content = deidentified(rejection.content[:2000].encode(errors="replace").decode())
+            # Masking names is slow, and a file may be wrong on every line.
+            is_quoted = next(numbers) < QUOTED_REJECTIONS
+            content = masked_text(
+                rejection.content[: 2000 * is_quoted].encode(errors="replace").decode()
+            )
             writer.writerow(map(escaped, [*rejection.place, reason, content.replace("\0", "")]))
             if len(first_rejections) < PREVIEWED_REJECTIONS:
                 first_rejections.append(BadRow(rejection).as_document())
@@ -161,16 +203,25 @@ def run_upload(run: Run, import_id: str, is_dry_run: bool) -> dict[str, Any]:
             with run.writing():
                 import_file(
                     batch,
-                    batch.path,
+                    path,
                     is_dry_run=is_dry_run,
                     progress=run.progress,
                     on_rejection=note,
                 )
         finally:
+            file.flush()
+            with transaction.atomic():
+                if (
+                    Import.objects.filter(pk=batch.pk).update(
+                        has_rejected_file=bool(first_rejections)
+                    )
+                    and first_rejections
+                ):
+                    batch.rejected.put(folder / "rejected")
             pending = Import.objects.filter(pk=batch.pk, state=Import.State.PENDING, job=run.job)
             pending.update(
                 findings=batch.findings | {"rejections": first_rejections}, counts=batch.counts
             )
     if not is_dry_run:
-        batch.path.unlink()
+        remove_unlisted_files()
     return batch.counts | {"url": url}

@@ -1,8 +1,7 @@
 """Checking records, and copying them into temporary tables."""
 
-import json
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import orjson
@@ -15,9 +14,10 @@ from annotator.domain.schemes import SchemeTree, check_choices
 from annotator.domain.segmentation import check_spans
 from annotator.formats.columns import folded
 from annotator.formats.reading import check_text
-from annotator.formats.records import Record, Rejection
+from annotator.formats.records import NEEDS_AUTHOR, Record, Rejection, cell_text
 from annotator.models import Split, Study
-from annotator.models.encryption import encrypt, keyed_digest
+from annotator.models.encryption import cell_digest, encrypt, keyed_digest, pseudonym_of
+from annotator.pipelines.masking import masked_text
 
 SPLIT_NAMES = {
     name: split
@@ -47,6 +47,9 @@ COLUMNS = {
     "spans": "text",
     "answers": "text",
     "summaries": "text",
+    "handle": "bytea",
+    "original_extra": "bytea",
+    "is_onset": "bool",
 }
 
 
@@ -56,6 +59,7 @@ def stage(
     *,
     split: str,
     language: str,
+    gold: Mapping[str, str],
     reject: Callable[[Rejection], None],
 ) -> None:
     """Fill the table `staged`, which lasts until the transaction ends."""
@@ -69,6 +73,8 @@ def stage(
                     reject(record)
                     continue
                 try:
+                    if gold and (key := gold.get(pseudonym_of(project, record.author))):
+                        record.label_whole([key])
                     row = _row(record, project, tree, split, language)
                 except Refusal as cause:
                     assert record.place
@@ -84,6 +90,8 @@ def _row(
     text, author = record.text, record.author
     if not text or text.isspace():
         raise Refusal(gettext_noop("The row has no text."))
+    if tree.is_timeline and not author:
+        raise Refusal(NEEDS_AUTHOR)
     if len(record.id) > 500:
         raise Refusal(gettext_noop("An id can have 500 characters at most."))
     if not split and record.split:
@@ -93,20 +101,25 @@ def _row(
         spans = units_of(record, tree)
         answers = list(_answers(record, spans, tree))
     check_text("".join((record.summaries or {}).values()))
+    summaries = {part: masked_text(text) for part, text in (record.summaries or {}).items()}
+    extra = _extra(record.extra) if record.extra else {}
     return (
         keyed_digest(project, record.id, author, text).hex(),
         keyed_digest(project, text.strip()).hex(),
-        keyed_digest(project, "author", author).hex()[:16] if author else None,
+        pseudonym_of(project, author) if author else None,
         record.id,
         encrypt(text),
         language or (record.language and _language(record.language)),
         split or None,
         SPLIT_BY_FIFTH[zlib.crc32((author or text.strip()).encode()) % 5],
         record.written_at,
-        _extra(record.extra) if record.extra else "{}",
+        orjson.dumps({name: cell_digest(project, value) for name, value in extra.items()}).decode(),
         spans and orjson.dumps(spans).decode(),
         orjson.dumps(answers).decode() if answers else None,
-        orjson.dumps(record.summaries).decode() if record.summaries else None,
+        orjson.dumps(summaries).decode() if summaries else None,
+        encrypt(author) if author else None,
+        encrypt(orjson.dumps(extra).decode()) if extra else None,
+        record.is_onset,
     )
 
 
@@ -122,13 +135,17 @@ def _language(name: str) -> str:
     return code if code in LANGUAGE_NAMES.values() else ""
 
 
-def _extra(extra: dict[str, Any]) -> str:
+def _extra(extra: dict[str, Any]) -> dict[str, str]:
     """Null characters and halves of emoji in other columns are repaired, not worth a post."""
-    filled = {
-        name: value for name, value in extra.items() if value not in (None, "") and value == value
+
+    def repaired(text: str) -> str:
+        return text.replace("\0", "\ufffd").encode(errors="replace").decode()
+
+    return {
+        repaired(name): repaired(text)
+        for name, value in extra.items()
+        if (text := cell_text(value))
     }
-    text = json.dumps(filled, ensure_ascii=False, default=str)
-    return text.replace("\\u0000", "\\ufffd").encode(errors="replace").decode()
 
 
 def units_of(record: Record, tree: SchemeTree) -> Sequence[Span]:
@@ -151,4 +168,4 @@ def _answers(record: Record, spans: Sequence[Span], tree: SchemeTree) -> Iterato
         if not is_skip:
             check_choices(choices, tree, unit_count=len(spans))
         listed = [list(choice) for choice in sorted(choices)]
-        yield {"rater": rater, "is_skip": is_skip, "note": note, "choices": listed}
+        yield {"rater": rater, "is_skip": is_skip, "note": masked_text(note), "choices": listed}

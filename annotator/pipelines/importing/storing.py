@@ -9,7 +9,13 @@ from annotator.models.encryption import keyed_digest
 
 # After this many rows, the planner would otherwise take the tables for as small as they were.
 FEWEST_FOR_STATISTICS = 1000
+MOST_URGENT = 1000  # An import no larger than this is screened ahead of any backlog.
 
+_DROP_ERASED = """
+    WITH erased AS (SELECT digest FROM annotator_tombstone WHERE project_id = %(project)s)
+    DELETE FROM staged
+    WHERE EXISTS (TABLE erased) AND (pseudonym IN (TABLE erased) OR fingerprint::text IN (TABLE erased))
+"""
 _FRESH = """
     CREATE TEMPORARY TABLE fresh ON COMMIT DROP AS
     SELECT min(line) AS line FROM staged
@@ -18,13 +24,24 @@ _FRESH = """
     GROUP BY fingerprint;
     ANALYZE fresh
 """
+# A timeline's item stands on its author's first stored post, so a label on any message goes there.
+_ANCHORS = """
+    CREATE TEMPORARY TABLE anchors ON COMMIT DROP AS
+    SELECT pseudonym, coalesce(
+        (SELECT fingerprint FROM annotator_post JOIN annotator_author author ON author.id = author_id
+         WHERE author.project_id = %(project)s AND author.pseudonym = first.pseudonym
+         ORDER BY annotator_post.id + 0 LIMIT 1), fingerprint) AS anchor
+    FROM (SELECT DISTINCT ON (pseudonym) pseudonym, fingerprint FROM staged
+          WHERE %(is_timeline)s ORDER BY pseudonym, line) first
+"""
 # The first answer of each rater to each post, unless the study has it already.
 _ANSWERS = """
     CREATE TEMPORARY TABLE answers ON COMMIT DROP AS
-    SELECT DISTINCT ON (fingerprint, answer.rater) line, fingerprint, spans::jsonb, answer.*,
-           NULL::bigint AS rater_id
-    FROM staged, jsonb_to_recordset(answers::jsonb) answer(rater text, is_skip bool, note text, choices jsonb)
-    WHERE answers IS NOT NULL ORDER BY fingerprint, answer.rater, line;
+    SELECT DISTINCT ON (2, answer.rater) line, coalesce(anchor, fingerprint) AS fingerprint,
+           spans::jsonb, answer.*, NULL::bigint AS rater_id, CASE WHEN is_onset THEN fingerprint END AS onset
+    FROM staged LEFT JOIN anchors USING (pseudonym),
+         jsonb_to_recordset(answers::jsonb) answer(rater text, is_skip bool, note text, choices jsonb)
+    WHERE answers IS NOT NULL ORDER BY 2, answer.rater, line;
     ANALYZE answers
 """
 _DROP_KNOWN_ANSWERS = """
@@ -46,16 +63,16 @@ _COUNTS = """
                    WHERE project_id = %(project)s)
 """
 _AUTHORS = """
-    INSERT INTO annotator_author (project_id, pseudonym, split)
-    SELECT %(project)s, pseudonym, coalesce(min(named_split), min(hashed_split))
+    INSERT INTO annotator_author (project_id, pseudonym, handle, split)
+    SELECT %(project)s, pseudonym, (array_agg(handle))[1], coalesce(min(named_split), min(hashed_split))
     FROM staged WHERE pseudonym IS NOT NULL GROUP BY pseudonym ON CONFLICT DO NOTHING
 """
 _POSTS = """
     WITH stored AS (
         INSERT INTO annotator_post (project_id, author_id, external_id, fingerprint, text_digest,
-                                    original, text, language, split, written_at, extra)
+                                    original, text, language, split, written_at, extra, original_extra)
         SELECT %(project)s, author.id, external_id, fingerprint, text_digest, original, '', language,
-               coalesce(named_split, author.split, hashed_split), written_at, extra::jsonb
+               coalesce(named_split, author.split, hashed_split), written_at, extra::jsonb, original_extra
         FROM staged JOIN fresh USING (line) LEFT JOIN annotator_author author
              ON author.project_id = %(project)s AND author.pseudonym = staged.pseudonym
         ORDER BY line RETURNING id
@@ -78,14 +95,21 @@ _ONE_SIDE_PER_TEXT = """
     WHERE item.id = gold.item_id AND post.id = item.post_id AND post.split = 'test'
 """
 _ITEMS = """
-    INSERT INTO annotator_item (study_id, post_id, spans)
-    SELECT study.id, post.id, coalesce(CASE WHEN study.id = %(study)s THEN given.spans END, '[]')::jsonb
+    INSERT INTO annotator_item (study_id, post_id, is_urgent, spans)
+    SELECT study.id, post.id, %(is_urgent)s,
+           coalesce(CASE WHEN study.id = %(study)s THEN given.spans END, '[]')::jsonb
     FROM annotator_study study, annotator_post post LEFT JOIN (
         SELECT DISTINCT ON (fingerprint) fingerprint, spans FROM staged WHERE spans IS NOT NULL
         ORDER BY fingerprint, answers IS NULL, line) given USING (fingerprint)
     WHERE study.project_id = %(project)s AND post.project_id = %(project)s
       AND post.id BETWEEN %(first)s AND %(last)s
-    ORDER BY post.id
+      AND (NOT study.is_timeline OR post.id = (SELECT min(id + 0) FROM annotator_post WHERE author_id = post.author_id))
+    ORDER BY post.id;
+    UPDATE annotator_item item SET has_news = true, is_urgent = %(is_urgent)s
+    FROM annotator_study study, annotator_post own
+    WHERE study.project_id = %(project)s AND study.is_timeline AND item.study_id = study.id
+      AND own.id = item.post_id AND own.id < %(first)s AND own.author_id IN (
+          SELECT author_id FROM annotator_post WHERE id BETWEEN %(first)s AND %(last)s)
 """
 # Each answer gets its ids first, so that seats, annotations and marks are one statement each.
 _STORE_ANSWERS = """
@@ -123,9 +147,10 @@ _STORE_ANSWERS = """
     ) earlier USING (item_id, round) WHERE rater <> '';
 
     INSERT INTO annotator_annotation (id, item_id, assignment_id, author_id, kind, revision,
-                                      scheme_id, spans, unsure, note)
+                                      scheme_id, spans, unsure, note, onset)
     SELECT annotation_id, item_id, seat_id, rater_id,
-           CASE WHEN rater = '' THEN 'imported' ELSE 'rating' END, 1, %(scheme)s, spans, '[]', note
+           CASE WHEN rater = '' THEN 'imported' ELSE 'rating' END, 1, %(scheme)s, spans, '[]', note,
+           (SELECT id FROM annotator_post WHERE project_id = %(project)s AND fingerprint = placed.onset)
     FROM placed WHERE NOT is_skip;
     INSERT INTO annotator_mark (annotation_id, unit, key)
     SELECT annotation_id, (choice ->> 0)::int, choice ->> 1
@@ -149,10 +174,14 @@ def store(batch: Import, *, is_dry_run: bool) -> dict[str, int]:
         "project": study.project_id,
         "study": study.pk,
         "scheme": study.scheme_id,
+        "is_timeline": study.is_timeline,
         "raters": study.raters_per_item,
     }
     with connection.cursor() as cursor:
+        cursor.execute(_DROP_ERASED, values)
+        erased = cursor.rowcount
         cursor.execute(_FRESH, values)
+        cursor.execute(_ANCHORS, values)
         cursor.execute(_ANSWERS)
         cursor.execute("SELECT DISTINCT rater FROM answers WHERE rater <> '' ORDER BY rater")
         names = [name for (name,) in cursor.fetchall()]
@@ -164,6 +193,7 @@ def store(batch: Import, *, is_dry_run: bool) -> dict[str, int]:
         cursor.execute(_DROP_KNOWN_ANSWERS, values)
         cursor.execute(_COUNTS, values)
         posts, labelled, duplicates, batch.changed_earlier_posts = cursor.fetchone()
+        values["is_urgent"] = posts <= MOST_URGENT
         if not is_dry_run:
             cursor.execute(_AUTHORS, values)
             cursor.execute(_POSTS, values)
@@ -184,8 +214,9 @@ def store(batch: Import, *, is_dry_run: bool) -> dict[str, int]:
                         "ANALYZE annotator_assignment, annotator_annotation, annotator_mark"
                     )
             cursor.execute(_SUMMARIES, values)
-        cursor.execute("DROP TABLE staged, fresh, answers")
-    return {"posts": posts, "labelled": labelled, "duplicates": duplicates}
+        cursor.execute("DROP TABLE staged, fresh, answers, anchors")
+    counts = {"posts": posts, "labelled": labelled, "duplicates": duplicates}
+    return counts | ({"erased": erased} if erased else {})
 
 
 def _imported_rater(study: Study, name: str, is_dry_run: bool) -> int | None:

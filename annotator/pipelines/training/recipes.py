@@ -8,13 +8,8 @@ from annotator.domain.languages import language_of
 from annotator.domain.sentences import sentences_of
 from annotator.formats.writers.training_sets import summary_pairs
 from annotator.models import Item, Split, Study, TrainedModel
-from annotator.pipelines.classifying import (
-    STARTER,
-    classifier_of,
-    embeddings_folder,
-    split_units,
-    task_for,
-)
+from annotator.models.embeddings import StoredVectors
+from annotator.pipelines.classifying import STARTER, classifier_of, split_units, task_for
 from annotator.pipelines.prompting import Prompter
 from annotator.pipelines.running import Run
 from annotator.pipelines.summarisers import local_summariser, summary_examples, summary_figures
@@ -66,7 +61,7 @@ def _fit_classifier(run: Run, model: TrainedModel, folder: Path) -> None:
         unlabelled=_unlabelled(study) if model.recipe == Recipe.BEST else (),
         seed=record["seed"],
         encoder=record["encoder"] or None,
-        cache_folder=embeddings_folder(study),
+        cache=StoredVectors(study.project_id),
         progress=report,
     )
     classifier.save(folder)

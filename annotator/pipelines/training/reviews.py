@@ -8,20 +8,17 @@ from django.utils.translation import gettext_noop
 
 from annotator.domain.errors import Refusal
 from annotator.models import Item, Study, Suspect
-from annotator.pipelines.classifying import (
-    Units,
-    classifier_of,
-    embeddings_folder,
-    explained,
-    split_units,
-    task_for,
-)
+from annotator.models.embeddings import StoredVectors
+from annotator.pipelines.classifying import Units, classifier_of, split_units, task_for
+from annotator.pipelines.explaining import explained
 from annotator.pipelines.running import Run
+from annotator.pipelines.training.metering import metered
 from annotator.queries.snapshots import study_rows
 from inference.classifiers import Classifier
 from inference.classifiers.evaluation import compare, evaluate
 from inference.classifiers.suspects import suspect_labels
 from inference.classifiers.task import texts_of
+from inference.timelines.metrics import early_figures
 
 MOST_SUSPECTS = 500
 
@@ -29,15 +26,26 @@ MOST_SUSPECTS = 500
 def test_figures(classifier: Classifier, units: Units, study: Study) -> dict[str, Any] | None:
     if not units.examples:
         return None
-    scores = classifier.predict_proba(texts_of(units.examples), embeddings_folder(study))
+    scores = classifier.predict_proba(texts_of(units.examples), StoredVectors(study.project_id))
     figures = evaluate(classifier.task, units.examples, scores, classifier.decide(scores))
     for error in figures["worst_errors"]:
         error["item"], error["unit"] = units.places[error.pop("row")]
+    if study.is_timeline:
+        figures["early"] = _early_figures(classifier, units)
     return figures
 
 
+def _early_figures(classifier: Classifier, units: Units) -> dict[str, Any]:
+    """With no cache, so that the energy is that of reading each message for the first time."""
+    cost: dict[str, Any] = {}
+    with metered(cost):
+        curves = classifier.curves(texts_of(units.examples))
+    figures = early_figures(classifier.task.truth(units.examples)[0][:, 1].tolist(), curves)
+    return figures | {"kwh_per_round": (cost["energy_kwh"] or 0) / max(map(len, curves))}
+
+
 def comparison(first: Classifier, second: Classifier, units: Units, study: Study) -> dict[str, Any]:
-    texts, cache = texts_of(units.examples), embeddings_folder(study)
+    texts, cache = texts_of(units.examples), StoredVectors(study.project_id)
     labels = [model.decide(model.predict_proba(texts, cache)) for model in (first, second)]
     result = compare(task_for(study.tree), units.examples, *labels)
     return result | {
@@ -77,7 +85,7 @@ def find_suspects(run: Run) -> dict[str, Any]:
         suspects = suspect_labels(
             task_for(study.tree),
             examples,
-            cache_folder=embeddings_folder(study),
+            cache=StoredVectors(study.project_id),
             progress=lambda step: run.progress(step.done, step.total),
         )
     rows = [

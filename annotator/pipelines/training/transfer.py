@@ -1,7 +1,6 @@
 """Taking in a classifier that another installation exported."""
 
 import shutil
-import tempfile
 import zipfile
 from pathlib import Path
 from typing import Any
@@ -13,36 +12,37 @@ from annotator.actions.registry import register_model
 from annotator.domain.errors import Refusal
 from annotator.formats.reading import DAMAGE
 from annotator.models import TrainedModel
-from annotator.models.datasets import stored_path
-from annotator.pipelines.classifying import explained
+from annotator.models.files import StoredFile, scratch
+from annotator.pipelines.explaining import explained
 from annotator.pipelines.running import Run
 from annotator.pipelines.training.reviews import current_units, test_figures
 from inference.classifiers import load_classifier
 from inference.classifiers.classifier import FILES, MOST_FOLDER_BYTES
+from inference.classifiers.recall import sound_recalls
 
 NOT_A_MODEL = gettext_noop("This is not a model that Pathways exported, or it is over 2 GB.")
 
 
 def adopt_upload(run: Run, upload: str) -> dict[str, Any]:
-    path = stored_path("uploads", upload)
-    try:
-        return adopt(run, str(path))
-    finally:
-        path.unlink(missing_ok=True)
+    with scratch() as folder:
+        with StoredFile(upload).open() as source, (folder / "upload").open("wb") as copy:
+            shutil.copyfileobj(source, copy)
+        return adopt(run, str(folder / "upload"))
 
 
 def adopt(run: Run, source: str) -> dict[str, Any]:
     study = run.study
     with (
-        tempfile.TemporaryDirectory(dir=stored_path("models", ""), prefix=".") as scratch,
+        scratch() as place,
         explained(),
     ):
-        folder = Path(scratch, "model")
+        folder = place / "model"
         _copy_known_files(Path(source), folder)
         classifier = load_classifier(folder)
         if (
             not set(classifier.keys) <= set(study.tree.keys)
             or classifier.task.multiple != study.tree.multiple
+            or classifier.task.is_timeline != study.is_timeline
         ):
             raise Refusal(gettext_noop("The model was trained for another scheme."))
         recipe = classifier.details.get("recipe")
@@ -50,6 +50,7 @@ def adopt(run: Run, source: str) -> dict[str, Any]:
             study=study,
             purpose=TrainedModel.Purpose.LABELS,
             recipe=recipe if recipe in TrainedModel.Recipe.values else "",
+            record={"recalls": sound_recalls(classifier.details.get("recalls"))},
             test=test_figures(classifier, current_units(study)["test"], study),
             created_by=run.job.created_by,
         )

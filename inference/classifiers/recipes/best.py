@@ -32,7 +32,7 @@ def train(run: Run) -> Classifier:
     heads = fit_quick_heads(run)
     network = _fine_tuned(run)
     texts = texts_of(run.validation)
-    linear_logits, network_logits = heads.logits(texts, run.cache_folder), network.logits(texts)
+    linear_logits, network_logits = heads.logits(texts, run.cache), network.logits(texts)
     blends = {
         share: share * linear_logits + (1 - share) * network_logits for share in LINEAR_SHARES
     }

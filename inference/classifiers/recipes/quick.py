@@ -25,9 +25,7 @@ def train(run: Run) -> Classifier:
         # Fitting is so quick that the texts held out for the threshold need not be lost.
         training, validation = hold_out(run.training, HELD_SHARE)
         tuning_members = [(1.0, fit_quick_heads(replace(run, training=training)))]
-    scores = Classifier(run.task, tuning_members).predict_proba(
-        texts_of(validation), run.cache_folder
-    )
+    scores = Classifier(run.task, tuning_members).predict_proba(texts_of(validation), run.cache)
     rule = tuned_rule(run.task, run.training, validation, scores)
     run.progress(Progress("finishing", 1, 1))
     return Classifier(run.task, members, rule, {"encoder": sentence_encoder()})
@@ -37,7 +35,7 @@ def fit_quick_heads(run: Run) -> LinearHeads:
     examples = [*run.training, *_guide_examples(run.task)]
     vectors = embed(
         [example.text.text for example in examples],
-        run.cache_folder,
+        run.cache,
         lambda done, total: run.progress(Progress("embedding", done, total)),
     )
     if run.task.starter:

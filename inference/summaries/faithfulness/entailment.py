@@ -13,6 +13,10 @@ MOST_TOKENS = 400
 SOFTENING = 2  # The model is far surer of itself than it should be.
 
 
+def entailment_model() -> str:
+    return os.environ.get("PATHWAYS_ENTAILMENT_MODEL") or DEFAULT_MODEL
+
+
 @cache
 def _loaded(name: str) -> tuple[Any, Any]:
     pretrained_folder(name)  # With no network, the error should not wait for torch to load.
@@ -29,7 +33,7 @@ def entailment(
     """Score each (premise, statement) from 0 to 1."""
     if not pairs:
         return []
-    model, tokenizer = _loaded(os.environ.get("PATHWAYS_ENTAILMENT_MODEL") or DEFAULT_MODEL)
+    model, tokenizer = _loaded(entailment_model())
     import torch
 
     from inference.devices import mixed_precision

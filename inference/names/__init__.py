@@ -1,0 +1,1 @@
+"""Finding personal names, on this machine."""
