@@ -154,7 +154,8 @@ def access_post(study: Study, post_id: int) -> Post:
 
 
 def visible_erasures(user: User) -> QuerySet[Erasure]:
-    projects = studies_of(user).filter(role__in=ROLES_WITH[Right.ERASE]).values("project")
+    roles = user.memberships.filter(is_active=True, role__in=ROLES_WITH[Right.ERASE])
+    projects = roles.values("project")
     mine = Q(project_id__in=projects) | Q(created_by=user, kind=Erasure.Kind.PROJECT)
     return Erasure.objects.filter(mine | Q(kind=Erasure.Kind.PROJECT) if user.is_owner else mine)
 

@@ -1,6 +1,5 @@
 """The `best`, `paper` and `lsan` recipes on the Weibo data, and how fast the result runs."""
 
-import contextlib
 import copy
 import statistics
 import subprocess
@@ -23,7 +22,7 @@ from inference.classifiers.task import texts_of
 
 SEEDS = (0, 1, 2)
 CORPORA = {"distortions": distortions, "suicide-risk": suicide_risk}
-TIMED_STEPS = 5
+PAPER_EPOCHS = 5
 _PEAK_MEMORY = """
 import sys, pathlib
 from inference.classifiers import load_classifier
@@ -39,10 +38,6 @@ class Trained:
     cpu_seconds: float
     curve: list[tuple[float, float]]  # CPU seconds and validation F1, at each epoch's end.
     network: Any = None  # Before quantisation.
-
-
-class _Capped(Exception):
-    pass
 
 
 @cache
@@ -94,24 +89,23 @@ def over_seeds(data: Path, scheme: str, recipe: str) -> dict[str, Any]:
     }
 
 
-def best_against_paper(data: Path) -> dict[str, Any]:
-    """`paper` is capped and extrapolated. It runs for at least its patience."""
-    from inference.classifiers.recipes.paper import SCHEDULE
+def paper_capped(data: Path) -> dict[str, Any]:
+    """`paper` on suicide risk, stopped while its rate still rises, so those epochs are as published.
 
-    steps: list[tuple[float, int]] = []
+    Its whole time is extrapolated: it runs for at least its patience, and at most all its epochs.
+    """
+    from inference.classifiers.recipes import paper
 
-    def watch(progress: Progress) -> None:
-        if progress.stage == "training":
-            steps.append((time.process_time(), progress.total))
-        if len(steps) > TIMED_STEPS + 1:
-            raise _Capped
-
-    with contextlib.suppress(_Capped):
-        train("paper", task_for("distortions"), distortions(data, "train"), progress=watch)
-    most = (steps[-1][0] - steps[1][0]) / TIMED_STEPS * steps[-1][1]
-    least = most * (SCHEDULE.patience + 1) / SCHEDULE.epochs
-    best = trained(data, "distortions", "best", 0).cpu_seconds
-    return {"best_cpu_seconds": round(best), "paper_cpu_seconds": [round(least), round(most)]}
+    whole = paper.SCHEDULE
+    with mock.patch.object(paper, "SCHEDULE", replace(whole, epochs=PAPER_EPOCHS)):
+        run = trained(data, "suicide-risk", "paper", 0)
+    epoch = run.curve[-1][0] / PAPER_EPOCHS
+    peak = max(range(PAPER_EPOCHS), key=lambda at: run.curve[at][1]) + 1
+    return {
+        "f1": _f1(data, "suicide-risk", run.classifier),
+        "curve": run.curve,
+        "whole_cpu_seconds": [round(epoch * (peak + whole.patience)), round(epoch * whole.epochs)],
+    }
 
 
 def preannotation(data: Path) -> dict[str, Any]:
@@ -158,6 +152,6 @@ ROWS = {
     "distortions-best": lambda data: over_seeds(data, "distortions", "best"),
     "suicide-risk-best": lambda data: over_seeds(data, "suicide-risk", "best"),
     "suicide-risk-lsan": lambda data: over_seeds(data, "suicide-risk", "lsan"),
-    "best-against-paper": best_against_paper,
+    "suicide-risk-paper": paper_capped,
     "preannotation": preannotation,
 }

@@ -29,7 +29,8 @@ def record(
 
 def record_for_account(verb: str, user: User, *, actor: User | None, **details: Any) -> None:
     """An account belongs to no project, so each of its projects' trails gets the event."""
-    for project_id in list(user.memberships.values_list("project", flat=True)) or [None]:
+    projects: list[UUID | None] = list(user.memberships.values_list("project", flat=True))
+    for project_id in projects or [None]:
         record(verb, user, actor=actor, project_id=project_id, **details)
 
 

@@ -56,6 +56,6 @@ def configure_project(
     if "recall_target" in changed:
         request_rescoring(project)
     if changed:
-        details = changed | dict.fromkeys(FREE_TEXT & changed.keys(), "changed")
+        details: dict[str, Any] = changed | dict.fromkeys(FREE_TEXT & changed.keys(), "changed")
         record("project.configured", project, actor=actor, project_id=project.pk, **details)
     return secret

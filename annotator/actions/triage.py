@@ -20,7 +20,7 @@ from annotator.models import Annotation, Flag, Item, Post, Project, Study, User
 
 State = Flag.State
 # Added to the post's score from 0 to 1. A rater's word outweighs any one phrase.
-URGENCY = {"model": 0, "plan": 1, "means": 1, "time": 1, "alarm": 1, "rater": 3}
+URGENCY = {"model": 0, "plan": 1, "means": 1, "time": 1, "alarm": 1, "rater": 2}
 REOPENING = {"rater", "alarm"}
 
 

@@ -153,6 +153,7 @@ ACCOUNT_RATE_LIMITS = {
     "login": "600/m/ip",
     "login_failed": "60/m/ip,5/5m/key",
 }  # A ward shares an address.
+ACCOUNT_REAUTHENTICATION_METHODS = ["password", "mfa"]
 PASSWORD_RESET_TIMEOUT = 3600
 MFA_ADAPTER = "annotator.web.sign_in.SecondFactorAdapter"
 MFA_ALLOW_UNVERIFIED_EMAIL = True

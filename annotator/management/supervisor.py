@@ -108,6 +108,7 @@ def _stop_children() -> None:
             process.kill()
     psutil.wait_procs(descendants, timeout=3)
     connection.close()
+    (settings.HOME / "alive" / machine_name()).unlink(missing_ok=True)
     with suppress(DatabaseError):
         Worker.objects.filter(machine=machine_name()).delete()
 

@@ -12,7 +12,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.core.files import File
@@ -52,7 +52,7 @@ class StoredFile(NamedTuple):
             os.fsync(content.fileno())
             default_storage.save(self.name, _Movable(content))
 
-    def open(self) -> IO[bytes]:
+    def open(self) -> Any:
         return default_storage.open(self.name)
 
     def within(self) -> Iterator["StoredFile"]:

@@ -63,7 +63,9 @@ def follow_timelines(run: Run, items: Sequence[Item]) -> None:
 def _distortions(study: Study, posts: Sequence[Post]) -> dict[int, list[str]]:
     """By the project's own model of distortions, if it has one. Only clear cases make a pattern."""
     sibling = study.project.studies.filter(scheme__name=DISTORTIONS).first()
-    classifier = classifier_of(sibling and model_in_use(sibling), builtin_scheme(DISTORTIONS))
+    classifier = classifier_of(
+        model_in_use(sibling) if sibling else None, builtin_scheme(DISTORTIONS)
+    )
     assert classifier
     scores = classifier.predict_proba(
         [post.text for post in posts], StoredVectors(study.project_id)

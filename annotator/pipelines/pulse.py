@@ -45,3 +45,5 @@ def beat(queues: Sequence[str]) -> None:
         unique_fields=["queue", "machine"],
         update_fields=list(facts),
     )
+    (folder := settings.HOME / "alive").mkdir(exist_ok=True)
+    (folder / machine_name()).touch()  # For a container's health check.

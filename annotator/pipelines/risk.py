@@ -79,8 +79,6 @@ def score_backlog(run: Run, rescores_after: int | None = None) -> dict[str, Any]
         score_risk(run, posts)
         last, done = posts[-1].pk, done + len(posts)
         if run.is_holding_others_up():
-            enqueue(
-                SCORE, run.study, **({} if rescores_after is None else {"rescores_after": last})
-            )
+            enqueue(SCORE, run.study, rescores_after=None if rescores_after is None else last)
             break
     return {"scored": done}

@@ -15,6 +15,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
+from annotator.access import has_second_factor
 from annotator.actions.audit import record_for_account
 from annotator.models import Membership, User
 from annotator.models.encryption import decrypt, encrypt
@@ -33,6 +34,11 @@ VERBS = {
 class AccountAdapter(DefaultAccountAdapter):
     def is_open_for_signup(self, request: Any) -> bool:
         return False  # Accounts come from invitations, single sign-on or not.
+
+    def is_reauthentication_required(self, **about: Any) -> bool:
+        """Someone who only uses single sign-on has no password to confirm with."""
+        user = self.request.user
+        return user.has_usable_password() or has_second_factor(user)
 
     def add_message(self, *args: Any, **options: Any) -> None:
         """Its "signed in as" notes would only be in the way."""

@@ -1,5 +1,6 @@
 from allauth.account import urls as account_urls
 from allauth.socialaccount import urls as social_urls
+from allauth.socialaccount.providers.openid_connect import views as sign_on
 from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
@@ -25,5 +26,10 @@ urlpatterns = [
     path("still-here/", sign_in.still_here, name="still_here"),
     path("account/", include([route for route in offered if route.name in BORROWED])),
     path("account/second-factor/", include("allauth.mfa.urls")),
-    path("account/oidc/", include("allauth.socialaccount.providers.openid_connect.urls")),
+    path("account/oidc/<provider_id>/login/", sign_on.login, name="openid_connect_login"),
+    path(
+        "account/oidc/<provider_id>/login/callback/",
+        sign_on.callback,
+        name="openid_connect_callback",
+    ),
 ]

@@ -76,13 +76,8 @@ def flag(request: Request, study: Study, post_id: int) -> HttpResponse:
         return redirect("triage", study.pk)
 
     form = OutcomeForm(posted(request, "close"))
-    others = (
-        found.author.flags.exclude(pk=found.pk).select_related("post") if found.author else None
-    )
-    context = {
-        "flag": found,
-        "form": form,
-        "others": list(others.order_by("-urgency")[:10]) if others is not None else [],
-    }
-    request.shown_posts |= {found.pk, *(other.pk for other in context["others"])}
+    same_author = Flag.objects.filter(author=found.author_id or 0).exclude(pk=found.pk)
+    others = list(same_author.select_related("post").order_by("-urgency")[:10])
+    request.shown_posts |= {found.pk, *(other.pk for other in others)}
+    context = {"flag": found, "form": form, "others": others}
     return attempt(form, close) or render(request, "triage/flag.html", context)

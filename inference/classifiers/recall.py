@@ -15,10 +15,10 @@ FEWEST_POSITIVES = 20
 
 # Measured on the training file of the Weibo suicide-risk data, where half the posts are `high`.
 STARTER_TABLE = [
-    {"target": 0.8, "threshold": 0.3, "recall": 0.82, "precision": 0.66},
-    {"target": 0.9, "threshold": 0.15, "recall": 0.92, "precision": 0.6},
-    {"target": 0.95, "threshold": 0.1, "recall": 0.95, "precision": 0.57},
-    {"target": 0.98, "threshold": 0.02, "recall": 0.99, "precision": 0.5},
+    {"target": 0.8, "threshold": 0.348, "recall": 0.8, "precision": 0.69},
+    {"target": 0.9, "threshold": 0.154, "recall": 0.9, "precision": 0.61},
+    {"target": 0.95, "threshold": 0.093, "recall": 0.95, "precision": 0.57},
+    {"target": 0.98, "threshold": 0.028, "recall": 0.98, "precision": 0.53},
 ]
 
 
@@ -52,7 +52,7 @@ def measured_recalls(run: Run, classifier: Classifier, *, refits: bool) -> list[
     folds = group_numbers(run.training) % FOLDS
     for fold in range(FOLDS if refits and len(run.training) >= FEWEST_POSITIVES else 0):
         kept, held = (
-            [run.training[row] for row in np.flatnonzero(side)]
+            [run.training[row] for row in np.flatnonzero(side).tolist()]
             for side in (folds != fold, folds == fold)
         )
         if kept:

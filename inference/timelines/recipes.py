@@ -96,7 +96,7 @@ def _held_out(
     folds = np.random.default_rng(seed).permutation(len(authors)) % FOLDS
     fitted = [
         _fit(
-            [authors[at] for at in np.flatnonzero(folds != fold)],
+            [authors[at] for at in np.flatnonzero(folds != fold).tolist()],
             truth[folds != fold],
             prior,
             width,

@@ -78,6 +78,7 @@ function display(draft) {
 function pickedOnset() {
   const { key } = [...document.querySelectorAll("#palette [data-key]")].at(-1).dataset;
   labeller.change((choices, unit) => choices.set(unit, [key]));
+  labeller.showGuide(key);
   labeller.sentences[0].focus({ preventScroll: true });
 }
 

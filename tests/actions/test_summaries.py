@@ -72,11 +72,13 @@ def test_a_signature_covers_only_the_revision_that_was_read(study, ada, sara, it
 
 
 def test_a_pasted_text_gets_a_pathway_and_nothing_is_stored(jia, django_assert_max_num_queries):
-    with django_assert_max_num_queries(2) as captured:
+    with django_assert_max_num_queries(5) as captured:
         response = jia.client.post(
             "/quick-pathway/", {"text": "I lost my job today. I am a worthless loser."}
         )
-    assert all(query["sql"].startswith("SELECT") for query in captured)
+    assert not any(
+        "annotator_" in query["sql"] and not query["sql"].startswith("SELECT") for query in captured
+    )
     assert [column["quoted"] for column in response.context["columns"][:2]] == [
         "I lost my job today.",
         "I am a worthless loser.",

@@ -27,11 +27,13 @@ def new_page(browser):
     """Any script error, breach of the content policy or request to another origin fails the test."""
     contexts, faults = [], []
 
-    def open_page(origin, **options):
+    def open_page(origin, meets_notices=False, **options):
         context = browser.new_context(
             base_url=origin, **{"viewport": {"width": 1440, "height": 900}} | options
         )
         contexts.append(context)
+        if not meets_notices:  # As if the rater had ticked "Do not ask again".
+            context.add_init_script("if (location.host) sessionStorage['opens-flagged'] = 'yes'")
         context.on("weberror", lambda error: faults.append(error.error))
         context.on(
             "console",

@@ -1,11 +1,13 @@
 import re
 
 from django.test import Client
+from django.urls import get_resolver, reverse
 
+from annotator.access import Right
 from annotator.api.urls import IN_STUDY
 from annotator.models import Role
 from annotator.web.urls import in_study
-from tests.cast import Person
+from tests.cast import Person, url
 from tests.web.tour import MARKUP, furnish
 
 FOR_ALL = "dashboard start workbench seat draft submit skip ask similar my_work feedback posts post guide guide_version practice job decline escalate mask exposure protect"
@@ -42,9 +44,9 @@ def test_the_api_keeps_the_same_rules(study, ada, jia, sara):
     outsider = Person("Omar", Role.ADMIN)
     outsider.opens_study(name="Another")
     forbidden = {
-        outsider: {"READ", "LABEL", "REVIEW", "MANAGE"},
-        jia: {"REVIEW", "MANAGE"},
-        sara: {"MANAGE"},
+        outsider: set(Right.__members__),
+        jia: {"REVIEW", "TRIAGE", "REVEAL", "MANAGE", "ERASE", "AUDIT"},
+        sara: {"MANAGE", "ERASE", "AUDIT"},
     }
     clients = {person: person.api() for person in forbidden}
     for rest, view in IN_STUDY.items():
@@ -88,3 +90,102 @@ def test_a_juniors_search_finds_only_their_own_posts_and_hides_disputes(study, a
         ada.posts("posts", study, **filters).context["found"]
         for filters in ({"text": "ánimo"}, {"text": "%"}, {"label": "c"}, {"rater": jon.user.pk})
     ] == [1, 0, 0, 1]
+
+
+OPEN_TO_ALL = """health readiness join account_login demo_sign_in account_logout account_inactive api_reference api_schema
+    account_reset_password account_reset_password_done account_reset_password_from_key account_reset_password_from_key_done
+    socialaccount_login_cancelled socialaccount_login_error"""
+SIGNED_IN = """home account projects quick_pathway still_here account_reauthenticate mfa_index mfa_authenticate mfa_reauthenticate
+    mfa_activate_totp mfa_deactivate_totp mfa_view_recovery_codes mfa_generate_recovery_codes mfa_download_recovery_codes"""
+FOR_THE_OWNER = "people status new_project"  # The last is for any project's admin too.
+# Each needs something that nobody here has: a token, a receipt, a provider.
+FOR_NOBODY = """metrics receipt openid_connect_login openid_connect_callback"""
+
+
+def routes(patterns):
+    for route in patterns:
+        yield from routes(route.url_patterns) if hasattr(route, "url_patterns") else [route]
+
+
+def test_every_route_outside_a_study_has_a_stated_rule_too(study, ada, jia, sara):
+    found = [route for route in routes(get_resolver().url_patterns) if route not in in_study]
+    assert sum(not route.name for route in found) == len(IN_STUDY) + 1  # And the API's projects.
+    names = {route.name for route in found} - {None}
+    assert names <= set(f"{OPEN_TO_ALL} {SIGNED_IN} {FOR_THE_OWNER} {FOR_NOBODY}".split())
+    arguments = {
+        "join": ["x"],
+        "receipt": [study.pk],
+        "account_reset_password_from_key": ["1", "x"],
+    }
+    for name in names - set(OPEN_TO_ALL.split()):
+        path = reverse(name, args=["sso"] if name.startswith("openid") else arguments.get(name))
+        visitor = Client().get(path)
+        assert visitor.status_code in (400, 404, 405) or visitor.url.startswith("/sign-in/"), name
+        for person in (jia, sara, ada):
+            is_allowed = name in SIGNED_IN.split() or (
+                person is ada and name in FOR_THE_OWNER.split()
+            )
+            status = person.client.get(path).status_code
+            assert status in (
+                (200, 302, 404)
+                if is_allowed and name.startswith("mfa")
+                else (200, 302)
+                if is_allowed
+                else (400, 404, 405)
+            ), name
+
+
+def test_no_door_reveals_a_peers_labels_early(study, ada, jia, jon, sara):
+    """Whatever the first rater answers, the second is sent the same bytes, whatever their role."""
+    item = ada.adds_post(study, "I want to die. I fail at everything.")
+    seat = jon.submits(item, {0: "a.life"}, note="first")
+    values = {
+        "item_id": item.pk,
+        "post_id": item.post_id,
+        "number": 1,
+        "key": "a",
+        "strategy": "basic",
+    }
+
+    def everything(person, client):
+        values["seat_id"] = own["id"] if (own := person.claims(study)) else seat["id"]
+        pages = [
+            url(
+                route.name,
+                study,
+                *(
+                    values.get(name, 1 if name == "question_id" else study.pk)
+                    for name in route.pattern.converters
+                ),
+            )
+            for route in in_study
+            if route.name != "audit"  # It grows with every look, and holds no labels.
+        ]
+        calls = [
+            f"/api/v1/studies/{study.pk}" + re.sub("<int:.*?>", str(item.pk), rest)
+            for rest in IN_STUDY
+            if "uuid" not in rest
+        ]
+        texts = {path: person.client.get(path).text for path in pages} | {
+            path: client.get(path).text for path in calls
+        }
+        # Tokens and clocks differ, and a senior may know that an answer was revised.
+        return {
+            path: re.sub(
+                r"\w{64}|\w{16}. id=.id_version|(now|an? \w+ ago|\d+\s\w+ ago)\b", "", text
+            )
+            for path, text in texts.items()
+            if person is jia or f"posts/{item.pk}/" not in path
+        }
+
+    clients = {person: person.api() for person in (jia, sara, ada)}
+    before = {person: everything(person, client) for person, client in clients.items()}
+    revised = jon.gets("seat", study, seat["id"]).context["seat"]
+    jon.sends(
+        "submit", study, seat["id"], **jon.answer(revised, {1: "d.effective"}, note="second")
+    ).json()["url"]
+    for person, client in clients.items():
+        after = everything(person, client)
+        assert [path for path in after if after[path] != before[person][path]] == []
+        page = person.gets("post", study, item.pk).text
+        assert "second" not in page.replace("data-seconds", "") and "Effective" not in page
