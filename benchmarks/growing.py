@@ -24,7 +24,7 @@ _GROW = """
     FROM new JOIN sample USING (kind) ORDER BY id;
     INSERT INTO annotator_flag (post_id, project_id, author_id, state, reasons, sentences, urgency, is_overdue, needs_notice, rating, outcome, note)
     SELECT id, project_id, author_id, 'open', '["model"]', '[]', risk, false, false, '', '', ''
-    FROM annotator_post WHERE is_flagged AND id >= %(first)s + 1000;
+    FROM annotator_post WHERE is_flagged AND id IN (SELECT id FROM new);
     INSERT INTO annotator_item (id, study_id, post_id, state, spans, dispute, final_id, final_at)
     SELECT id, %(study)s, id, CASE WHEN is_final THEN 'final' WHEN is_rated THEN 'disputed' ELSE 'open' END, spans,
            CASE WHEN is_rated AND NOT is_final THEN 'subtype' ELSE '' END,

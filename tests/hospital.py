@@ -67,7 +67,9 @@ class Hospital:
         self.ports = {name: free_port() for name in ("proxy", "web-1", "web-2", "redis", "s3")}
         self.origin = f"https://localhost:{self.ports['proxy']}"
         self.environment = {
-            name: value for name, value in os.environ.items() if name != "DATABASE_URL"
+            name: value
+            for name, value in os.environ.items()
+            if name not in ("DATABASE_URL", "DJANGO_ALLOW_ASYNC_UNSAFE")
         } | {
             "PATHWAYS_URL": self.origin,
             "PATHWAYS_SECRETS": str(folder / "secrets.json"),

@@ -15,7 +15,6 @@ from annotator.formats.writers.posts import write_lines
 from annotator.formats.writing import replacing
 from annotator.models import Job, Study
 from annotator.pipelines.running import Watcher, run_job
-from annotator.pipelines.screening import screen_study
 
 
 class PathwaysCommand(BaseCommand):
@@ -63,6 +62,8 @@ class PathwaysCommand(BaseCommand):
             return run_job(job.pk, watcher)
 
     def screen(self, study: Study) -> None:
+        from annotator.pipelines.screening import screen_study  # It loads numpy, which few need.
+
         with self.progress("Preparing posts") as watcher:
             screen_study(study, watcher)
 

@@ -33,13 +33,18 @@ HOUSEKEEPING_SECONDS = 60
 def listen(host: str, port: int | None) -> socket.socket:
     """Take the port that was asked for, or else the usual one, or else any that is free."""
     try:
-        return socket.create_server((host, DEFAULT_PORT if port is None else port), backlog=1024)
+        listener = socket.create_server(
+            (host, DEFAULT_PORT if port is None else port), backlog=1024
+        )
     except (OSError, OverflowError):
         if port is None:
             return listen(host, 0)
         raise Refusal(
             "Port %(port)s cannot be used. Choose another with --port.", port=port
         ) from None
+    # Or a reply's body waits 40 ms for its headers to be acknowledged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def supervise(

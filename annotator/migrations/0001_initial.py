@@ -1649,6 +1649,14 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="assignment",
             index=models.Index(
+                condition=models.Q(("score__isnull", False)),
+                fields=["study", "rater", "purpose", "finished_at"],
+                name="seat_scores",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="assignment",
+            index=models.Index(
                 condition=models.Q(("rater__isnull", False)),
                 fields=["study", "rater", "status", "finished_at"],
                 name="seat_by_rater",
@@ -1699,6 +1707,12 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="job",
             index=models.Index(fields=["study", "kind", "created_at"], name="job_by_kind"),
+        ),
+        migrations.AddIndex(
+            model_name="mark",
+            index=models.Index(
+                fields=["key"], name="mark_by_key", opclasses=["varchar_pattern_ops"]
+            ),
         ),
         migrations.AddConstraint(
             model_name="mark",

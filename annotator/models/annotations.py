@@ -107,6 +107,12 @@ class Assignment(models.Model):
             models.Index(
                 fields=["study", "lease_until"], condition=Q(status="claimed"), name="seat_leases"
             ),
+            # How a rater stands against the gold items.
+            models.Index(
+                fields=["study", "rater", "purpose", "finished_at"],
+                condition=Q(score__isnull=False),
+                name="seat_scores",
+            ),
             # A rater's own seats: the one in hand, earlier work and throughput.
             models.Index(
                 fields=["study", "rater", "status", "finished_at"],
@@ -180,6 +186,10 @@ class Mark(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["annotation", "unit", "key"], name="one_per_mark")
+        ]
+        # Everything that was given one label, or its subtypes.
+        indexes = [
+            models.Index(fields=["key"], opclasses=["varchar_pattern_ops"], name="mark_by_key")
         ]
         triggers = [pgtrigger.Protect(name="never_edited", operation=pgtrigger.Update)]
 

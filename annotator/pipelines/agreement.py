@@ -17,10 +17,11 @@ from annotator.domain.ratings import Answer, Ratings
 from annotator.models import AgreementCount, Job, Study
 from annotator.pipelines.running import Run
 from annotator.queries.first_answers import FirstAnswer, first_answers, work_stamp
+from annotator.queries.progress import corpus_figures
 from annotator.queries.schemes import key_history, versions
 
 OVERALL = {"overall": None}
-COUNTED_AT_ONCE = 3000  # Answers.
+COUNTED_AT_ONCE = 3000  # Answers, or final posts.
 MOST_PERIODS = 12
 MOST_CONFUSIONS = 150
 
@@ -30,7 +31,8 @@ def current_count(study: Study) -> tuple[AgreementCount | None, Job | None]:
     count = AgreementCount.objects.filter(study=study).first()
     if count and count.stamp == work_stamp(study):
         return count, None
-    if study.assignments.filter(rater__isnull=False)[COUNTED_AT_ONCE:].exists():
+    work = (study.assignments.filter(rater__isnull=False), study.items.filter(state="final"))
+    if any(rows[COUNTED_AT_ONCE:].exists() for rows in work):
         return count, request_recount(study)
     return store_count(study), None
 
@@ -43,7 +45,7 @@ def recount(run: Run) -> dict[str, Any]:
 def store_count(study: Study) -> AgreementCount:
     """Open items are left out, since a cell's sentences would show their raters' labels."""
     stamp = work_stamp(study)
-    figures = agreement_figures(study, counts_open_items=False)
+    figures = agreement_figures(study, counts_open_items=False) | {"corpus": corpus_figures(study)}
     count = AgreementCount(study=study, figures=figures, stamp=stamp, counted_at=timezone.now())
     fields = ["figures", "stamp", "counted_at"]
     AgreementCount.objects.bulk_create(

@@ -140,7 +140,9 @@ def restore_backup(archive: Archive, progress: Watcher) -> None:
         for table in connection.introspection.table_names(cursor):
             if table.startswith(KEPT_APPS + OTHER_TABLES):
                 cursor.execute(f"DROP TABLE IF EXISTS {connection.ops.quote_name(table)} CASCADE")
-        MigrationExecutor(connection).migrate([tuple(one) for one in manifest["migrations"]])
+        MigrationExecutor(connection).migrate(
+            list(dict(manifest["migrations"]).items())
+        )  # Each app's last.
         tables = list(map(connection.ops.quote_name, manifest["tables"]))
         # Checking each row as it comes is slow, and would hold them all in memory.
         cursor.execute(

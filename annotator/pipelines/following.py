@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from scipy.special import expit
-
 from annotator.actions.triage import Finding, raise_flags
 from annotator.domain.schemes import builtin_scheme
 from annotator.models import Item, Post, Prediction, Study
@@ -13,7 +11,7 @@ from annotator.pipelines.explaining import explained
 from annotator.pipelines.running import Run
 from annotator.queries.registry import model_in_use
 from annotator.queries.timelines import messages_by_author
-from inference.timelines.messages import first_alarm, joined
+from inference.timelines.messages import first_alarm, joined, sigmoid
 
 DISTORTIONS = "distortions"
 
@@ -44,7 +42,11 @@ def follow_timelines(run: Run, items: Sequence[Item]) -> None:
             if curves and not alarm and (number := first_alarm(curves[at])):
                 alarm = posts[number - 1].pk
                 findings.append(Finding(posts[number - 1], ["alarm"]))
-            scores = expit(curves[at]).round(4).tolist() if curves else [None] * len(posts)
+            scores = (
+                sigmoid(curves[at].astype(float)).round(4).tolist()
+                if curves
+                else [None] * len(posts)
+            )
             Prediction(
                 item=item,
                 source=model.source if model else STARTER,

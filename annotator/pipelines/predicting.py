@@ -6,7 +6,6 @@ from datetime import UTC, datetime
 from typing import Any
 
 from django.utils.translation import gettext_noop
-from scipy.special import expit
 
 from annotator.domain.batches import batches
 from annotator.domain.errors import Refusal
@@ -18,7 +17,7 @@ from annotator.pipelines.classifying import classifier_of, score_posts
 from annotator.pipelines.explaining import explained
 from annotator.pipelines.masking import masked_texts
 from inference.classifiers import Classifier
-from inference.timelines.messages import first_alarm, joined
+from inference.timelines.messages import first_alarm, joined, sigmoid
 
 BATCH = 200
 LAST = datetime.max.replace(tzinfo=UTC)
@@ -52,7 +51,7 @@ def predicted_alarms(
         classifier = _classifier(model, tree)
         for author, messages in timelines.items():
             [curve] = classifier.curves([joined(masked_texts(messages))])
-            alarm, scores = first_alarm(curve), expit(curve).round(5).tolist()
+            alarm, scores = first_alarm(curve), sigmoid(curve.astype(float)).round(5).tolist()
             yield {
                 "author": author,
                 "labels": [tree.keys[bool(alarm)]],

@@ -83,5 +83,6 @@ def work_stamp(study: Study) -> str:
     seats = study.assignments.filter(rater__isnull=False, status="submitted").aggregate(
         n=Count("rater")
     )
-    latest = study.items.filter(state="final").aggregate(at=Max("final_at"))["at"]
-    return f"{seats['n']} {latest and latest.timestamp()} {study.scheme_id.hex[:8]}"
+    finals = study.items.exclude(final_at=None).aggregate(at=Max("final_at"), n=Count("final_at"))
+    latest = finals["at"]
+    return f"{seats['n']} {finals['n']} {latest and latest.timestamp()} {study.scheme_id.hex[:8]}"

@@ -2,14 +2,16 @@
 
 from collections import Counter
 from datetime import date, datetime, time, timedelta
+from typing import Any
 
 from django.db import connection
-from django.db.models import Count
+from django.db.models import Count, Sum
+from django.db.models.expressions import RawSQL
 from django.db.models.functions import TruncDate
 from django.utils import timezone
 
 from annotator.domain.choices import lineage
-from annotator.models import Assignment, Item, Study
+from annotator.models import Assignment, Item, Split, Study
 from annotator.queries.schemes import key_history
 
 THROUGHPUT_DAYS = 14
@@ -68,3 +70,35 @@ def expected_finish(study: Study, states: dict[str, int], by_day: dict[date, int
     today = timezone.localdate()
     pace = sum(by_day.values()) / ((today - worked[0]).days + 1)
     return today + timedelta(days=min(left / pace, 36_500))
+
+
+def corpus_figures(study: Study) -> dict[str, Any]:
+    """The methods report's tables."""
+    counts, finals = label_counts(study), study.items.filter(state=Item.State.FINAL)
+    units = RawSQL("jsonb_array_length(annotator_item.spans)", [])
+    sizes = {
+        split: (posts, count)
+        for split, posts, count in finals.values_list("post__split").annotate(
+            Count("pk"), n=Sum(units)
+        )
+    }
+    kinds = dict(finals.values_list("final__kind").annotate(Count("pk")))
+
+    def with_total(numbers: list[int]) -> list[int]:
+        return [*numbers, sum(numbers)]
+
+    seats = study.assignments.filter(status="submitted", purpose="work", rater__isnull=False)
+    rated = kinds.get("rating", 0) + kinds.get("adjudication", 0)
+    return {
+        "labels": [
+            (key, with_total([counts[split, key] for split in Split.values]))
+            for key in study.tree.keys
+        ],
+        "posts": with_total([sizes.get(split, (0, 0))[0] for split in Split.values]),
+        "units": with_total([sizes.get(split, (0, 0))[1] for split in Split.values]),
+        "answers": list(
+            seats.values("rater").annotate(n=Count("pk")).order_by("-n").values_list("n", flat=True)
+        ),
+        "kinds": kinds,
+        "adjudicated": kinds.get("adjudication", 0) / rated if rated else None,
+    }

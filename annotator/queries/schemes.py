@@ -3,7 +3,7 @@
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, QuerySet
 
 from annotator.domain.scheme_changes import Change, merged_keys, scheme_changes
 from annotator.models import Annotation, Item, Mark, Scheme, Study, User
@@ -38,11 +38,15 @@ def changes_in(study: Study, version: Scheme) -> list[Change]:
 
 def affected_items(study: Study, version: Scheme, key: str) -> QuerySet[Item]:
     """Settled items that were labelled with `key` ("" for anything) before that version."""
-    older = Annotation.objects.filter(item__study=study, scheme__version__lt=version.version)
+    earlier = list(versions(study).filter(version__lt=version.version).values_list("pk", flat=True))
+    older = Annotation.objects.filter(scheme__in=earlier)
     if key:
         older = older.filter(pk__in=Mark.under(key).values("annotation"))
-    disputed = older.filter(item__state=Item.State.DISPUTED, assignment__round=F("item__round"))
-    return study.items.filter(Q(final__in=older.values("pk")) | Q(pk__in=disputed.values("item")))
+    final = study.items.filter(state=Item.State.FINAL, final__in=older.values("pk"))
+    disputed = older.filter(
+        item__study=study, item__state=Item.State.DISPUTED, assignment__round=F("item__round")
+    )
+    return study.items.filter(pk__in=final.values("pk").union(disputed.values("item")))
 
 
 def key_history(study: Study) -> dict[UUID, KeyHistory]:

@@ -24,13 +24,17 @@ def matching_items(user: User, study: Study, filters: dict[str, Any]) -> QuerySe
             items = items.exclude(state=Item.State.FINAL)
             del wanted["state"]
     if text := wanted.get("text"):
-        if study.is_timeline:
-            messages = _containing(
-                Post.objects.filter(author=OuterRef("post__author")), "text", text
-            )
-            items = items.filter(Exists(messages))
-        else:
-            items = _containing(items, "post__text", text)
+        posts = _containing(
+            Post.objects.filter(
+                project=study.project_id, pk__range=wanted.get("among", (0, 2**62))
+            ),
+            text,
+        )
+        items = (
+            items.filter(post__author__in=posts.values("author"))
+            if study.is_timeline
+            else items.filter(post__in=posts)
+        )
     if key := wanted.get("label"):
         marks = Mark.under(key).filter(annotation=OuterRef("final"))
         items = items.filter(Exists(marks))
@@ -59,11 +63,11 @@ def matching_items(user: User, study: Study, filters: dict[str, Any]) -> QuerySe
     )
 
 
-def _containing(items: QuerySet, field: str, text: str) -> QuerySet:
+def _containing(posts: QuerySet[Post], text: str) -> QuerySet[Post]:
     """Folding Unicode's letter case is several times slower than a search, and seldom needed."""
     cased = [character for character in text if character.lower() != character.upper()]
     if not cased:
-        return items.filter(**{f"{field}__contains": text})
+        return posts.filter(text__contains=text)
     if all(character.isascii() for character in cased):
-        return items.alias(folded=Lower(Collate(field, "C"))).filter(folded__contains=text.lower())
-    return items.filter(**{f"{field}__icontains": text})
+        return posts.alias(folded=Lower(Collate("text", "C"))).filter(folded__contains=text.lower())
+    return posts.filter(text__icontains=text)

@@ -2,16 +2,13 @@
 
 from typing import Any
 
-from django.db.models import Count, Sum
-from django.db.models.expressions import RawSQL
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 
 from annotator.access import Right, visible_annotations, visible_items
-from annotator.models import Item, Split, Study, User
+from annotator.models import Split, Study, User
 from annotator.pipelines.agreement import current_count
 from annotator.queries.jobs import served_queues
-from annotator.queries.progress import label_counts
 from annotator.queries.schemes import versions
 from annotator.web.guards import Request, study_view
 
@@ -118,35 +115,11 @@ def anchoring(request: Request, study: Study) -> HttpResponse:
 
 @study_view(Right.REVIEW)
 def methods_report(request: Request, study: Study) -> HttpResponse:
-    counts, finals = label_counts(study), study.items.filter(state=Item.State.FINAL)
-    units = RawSQL("jsonb_array_length(annotator_item.spans)", [])
-    sizes = {
-        split: (posts, count)
-        for split, posts, count in finals.values_list("post__split").annotate(
-            Count("pk"), n=Sum(units)
-        )
-    }
-    kinds = dict(finals.values_list("final__kind").annotate(Count("pk")))
-
-    def with_total(numbers: list[int]) -> list[int]:
-        return [*numbers, sum(numbers)]
-
-    seats = study.assignments.filter(status="submitted", purpose="work", rater__isnull=False)
-    rated = kinds.get("rating", 0) + kinds.get("adjudication", 0)
     context = {
         "splits": Split.labels,
-        "labels": [
-            (key, with_total([counts[split, key] for split in Split.values]))
-            for key in study.tree.keys
-        ],
-        "posts": with_total([sizes.get(split, (0, 0))[0] for split in Split.values]),
-        "units": with_total([sizes.get(split, (0, 0))[1] for split in Split.values]),
-        "answers": list(
-            seats.values("rater").annotate(n=Count("pk")).order_by("-n").values_list("n", flat=True)
-        ),
-        "kinds": kinds,
-        "adjudicated": kinds.get("adjudication", 0) / rated if rated else None,
         "versions": versions(study).exclude(published_at=None).defer("document"),
         "models": study.trained_models.exclude(test=None).order_by("-is_in_use", "-number")[:5],
     }
-    return render(request, "agreement/report.html", _counted(study) | context)
+    counted = _counted(study)
+    corpus = counted["figures"]["corpus"] if counted["figures"] else {}
+    return render(request, "agreement/report.html", counted | corpus | context)

@@ -23,6 +23,7 @@ from annotator.web.guards import PAGE_SIZE, Request, number_in, said, study_view
 from annotator.web.middleware import back
 
 MOST_COUNTED = 1000
+SEARCHED_AT_ONCE = 200_000  # Words have no index, and this many take a quarter of a second.
 ANY = [("", _("Any"))]
 
 
@@ -70,6 +71,10 @@ def posts(request: Request, study: Study) -> HttpResponse:
     )
     if action := request.POST.get("bulk"):
         _change_queue(request, study, items, action)
+    start, rest = _searched_range(request, study) if form.data.get("text") else (0, None)
+    if (start or rest) and form.is_valid():
+        among = {"among": (start, rest - 1 if rest else 2**62)}
+        items = matching_items(request.user, study, form.cleaned_data | among)
     page = max(number_in(request.POST, "page"), 1)
     skipped = (page - 1) * PAGE_SIZE
     ids = list(
@@ -88,11 +93,23 @@ def posts(request: Request, study: Study) -> HttpResponse:
         ],
         "found": skipped + min(len(ids), MOST_COUNTED),
         "has_many": len(ids) > MOST_COUNTED,
+        "start": start,
+        "rest": rest,
+        "searched": SEARCHED_AT_ONCE,
         "previous": page - 1,
         "next": page + 1 if len(ids) > PAGE_SIZE else None,
         "raters": members_with(study.project_id, Right.LABEL).select_related("user"),
     }
     return render(request, "posts/search.html", context)
+
+
+def _searched_range(request: Request, study: Study) -> tuple[int, int | None]:
+    """Return the first post to read, and the first that is left for the next request."""
+    start = number_in(request.POST, "further") or number_in(request.POST, "start") * (
+        "page" in request.POST
+    )
+    ids = study.project.posts.filter(pk__gte=start).order_by("pk").values_list("pk", flat=True)
+    return start, ids[SEARCHED_AT_ONCE:].first()
 
 
 def _change_queue(request: Request, study: Study, items: Any, action: str) -> None:

@@ -5,16 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from inference.timelines.messages import first_alarm
+from inference.timelines.messages import first_alarm, sigmoid
 
 PENALTY_RATE = 0.0326  # Its `p` for depression in 2023.
 ERDE_DEADLINES = (5, 30)
 RANKED = (5, 10, 20, 30)
 RANKED_AT_ROUNDS = (1, 5, 30)
-
-
-def _sigmoid(values: np.ndarray) -> np.ndarray:
-    return (1 + np.tanh(values / 2)) / 2  # This form cannot overflow.
 
 
 def class_f1(truth: np.ndarray, chosen: np.ndarray) -> float:
@@ -31,7 +27,7 @@ def alarm_figures(positives: Sequence[bool], alarms: Sequence[int | None]) -> di
     raised = rounds > 0
     found = rounds[truth & raised]
     errors = (truth & ~raised).sum() + (~truth & raised).sum() * truth.mean()
-    penalties = 2 * _sigmoid(PENALTY_RATE * (found - 1)) - 1
+    penalties = 2 * sigmoid(PENALTY_RATE * (found - 1)) - 1
     speed = float(1 - np.median(penalties)) if len(found) else 0.0
     return {
         "accuracy": float((truth == raised).mean()),
@@ -40,7 +36,7 @@ def alarm_figures(positives: Sequence[bool], alarms: Sequence[int | None]) -> di
         "speed": speed,
         "latency_weighted_f1": class_f1(truth, raised) * speed,
     } | {
-        f"erde_{deadline}": float((errors + _sigmoid(found - deadline).sum()) / len(truth))
+        f"erde_{deadline}": float((errors + sigmoid(found - deadline).sum()) / len(truth))
         for deadline in ERDE_DEADLINES
     }
 

@@ -189,3 +189,12 @@ def test_no_door_reveals_a_peers_labels_early(study, ada, jia, jon, sara):
         assert [path for path in after if after[path] != before[person][path]] == []
         page = person.gets("post", study, item.pk).text
         assert "second" not in page.replace("data-seconds", "") and "Effective" not in page
+
+
+def test_a_long_search_goes_on_where_it_stopped(study, ada, monkeypatch):
+    monkeypatch.setattr("annotator.web.posts.SEARCHED_AT_ONCE", 2)
+    first, _, last = ada.adds_posts(study, "No sleep.", "No food.", "No sleep again.")
+    page = ada.posts("posts", study, text="sleep").context
+    assert [item for item, _ in page["rows"]] == [first]
+    page = ada.posts("posts", study, text="sleep", further=page["rest"]).context
+    assert [item for item, _ in page["rows"]] == [last] and not page["rest"]
