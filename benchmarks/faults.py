@@ -17,18 +17,16 @@ from tests.hospital import Hospital, eventually
 
 RATERS = 6
 KEYS = ["a.life", "b.labeling", "c.emotional"]
-JOBS = {  # Each kind of job, and the worker that runs it.
-    "importing": "worker-1",
-    "screening": "worker-1",
-    "exporting": "worker-1",
-    "summarising": "worker-1",
-    "erasing": "worker-1",
-    "suggesting": "worker-2",
-    "training": "worker-2",
+JOBS = {  # Each kind of job, a table that it writes, and the worker that runs it.
+    "importing": ("author", "worker-1"),
+    "screening": ("flag", "worker-1"),
+    "exporting": ("exportfile", "worker-1"),
+    "summarising": ("summary", "worker-1"),
+    "erasing": ("erasure", "worker-1"),
+    "suggesting": ("prediction", "worker-2"),
+    "training": ("trainedmodel", "worker-2"),
 }
-FAULTS = (
-    [*JOBS] * 2 + ["web"] * 12 + ["redis"] * 7 + ["postgres"] * 7 + ["twice"] * 7 + ["disk"] * 3
-)
+FAULTS = [*JOBS] + ["web"] * 18 + ["redis"] * 8 + ["postgres"] * 7 + ["twice"] * 7 + ["disk"] * 3
 
 
 def make_team():
@@ -56,8 +54,10 @@ def small_disk(folder):
 
 
 def _posts(name, size):
+    """One of them is flagged."""
     return "text,author\n" + "".join(
-        f"今天又没做好第{n}件事。我真没用{name}。,{name}-{n}\n" for n in range(size)
+        f"今天又没做好第{n}件事。我真没用{name}。{'今晚想跳楼。' * (n == 7)},{name}-{n}\n"
+        for n in range(size)
     )
 
 
@@ -126,12 +126,7 @@ class Ward:
         """Return whether a job of the wanted kind was running when its worker was killed."""
         site, was_running = self.site, False
         if fault in JOBS:
-            self.start_job(fault)
-            running = "SELECT FROM annotator_job WHERE state = 'running' AND kind LIKE %s AND heartbeat_at > now() - interval '2 s'"
-            deadline = time.monotonic() + 25
-            while not was_running and time.monotonic() < deadline:
-                with suppress(psycopg.Error):
-                    was_running = bool(self.query(running, f"{fault}%"))
+            was_running = self.kill_mid_job(fault)
         if name := JOBS.get(fault) or {
             "web": random.choice(["web-1", "web-2"]),
             "redis": "redis",
@@ -156,6 +151,26 @@ class Ward:
         before = len(self.acknowledged)
         eventually(lambda: len(self.acknowledged) > before)
         return was_running
+
+    def kill_mid_job(self, kind):
+        """Most jobs are over in a moment, so hold one up at its last write with a lock."""
+        table, worker = JOBS[kind]
+        with psycopg.connect(self.site.environment["DATABASE_URL"]) as holder:
+            if kind == "erasing":  # Its request writes to that table too.
+                self.start_job(kind)
+            holder.execute(f"LOCK annotator_{table} IN SHARE MODE")
+            if kind != "erasing":
+                self.start_job(kind)
+            blocked = "SELECT FROM pg_locks WHERE NOT granted AND relation = %s::regclass"
+            deadline = time.monotonic() + 90
+            while (
+                not (caught := self.query(blocked, f"annotator_{table}"))
+                and time.monotonic() < deadline
+            ):
+                time.sleep(0.3)
+            self.site.kill(worker)
+        self.site.start(worker)
+        return bool(caught)
 
     def deliver_again(self):
         from celery import Celery

@@ -61,9 +61,13 @@ def hand_stranded_to_seniors(items: QuerySet[Item], study: Study) -> None:
 
     One that nobody has begun stays in the queue, from which seniors can label too.
     """
-    willing = members_with(study.project_id, Right.LABEL).filter(
-        role=Role.JUNIOR, takes_flagged=True
-    )
+    juniors = members_with(study.project_id, Right.LABEL).filter(role=Role.JUNIOR)
+    willing = juniors.filter(takes_flagged=True)
+    if not juniors.filter(takes_flagged=False).exists():  # Then only declining can strand one.
+        declined = Assignment.objects.filter(
+            item=OuterRef("pk"), round=OuterRef("round"), status="withdrawn"
+        )
+        items = items.filter(Exists(declined))
     had_it = Assignment.objects.filter(
         item=OuterRef(OuterRef("item")), round=OuterRef(OuterRef("round")), rater=OuterRef("user")
     )

@@ -7,6 +7,7 @@ from uuid import UUID
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext_noop
 
@@ -106,6 +107,8 @@ def undo_import(batch: Import, *, actor: User) -> None:
     ):
         raise Refusal(gettext_noop("Work has been done on these posts, so the import must stay."))
     delete_posts(project_id, posts)
+    # Or they would stay in frozen datasets, where no erasure could find their author.
+    Project.objects.filter(pk=project_id).update(redactions=F("redactions") + 1)
     batch.state, batch.has_rejected_file = Import.State.UNDONE, False
     batch.save(update_fields=["state", "has_rejected_file"])
     tidy_files_after_commit()

@@ -125,6 +125,7 @@ STORAGES = {
 globals().update(mail_settings())
 EMAIL_HOST: str
 MEDIA_ROOT = HOME / "files"
+FILE_UPLOAD_HANDLERS = ["annotator.web.uploads.NamelessUploads"]
 FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
 STATIC_URL = "/static/"

@@ -67,7 +67,5 @@ def keep_house() -> None:
     remove_unlisted_files()
     Worker.objects.filter(seen_at__lt=timezone.now() - 2 * SILENCE_LIMIT).delete()
     Session.objects.filter(expire_date__lt=timezone.now()).delete()
-    routine = Job.objects.filter(created_by=None, state=Job.State.DONE).exclude(
-        queue=Job.Queue.TRAINING
-    )
+    routine = Job.objects.filter(created_by=None).exclude(queue=Job.Queue.TRAINING)
     routine.filter(finished_at__lt=timezone.now() - ROUTINE_JOB_LIFE).delete()

@@ -2,8 +2,10 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from annotator.access import Right, may
+from annotator.actions.screening import SCREEN
 from annotator.models import Item, Job, Split, Study
 from annotator.queries.calibration import standing
+from annotator.queries.jobs import latest_job
 from annotator.queries.progress import expected_finish, label_counts, state_counts, throughput
 from annotator.queries.reviews import open_questions
 from annotator.web.guards import Request, study_view
@@ -37,4 +39,9 @@ def dashboard(request: Request, study: Study) -> HttpResponse:
             "created_at"
         )[:3],
     }
+    screening = states[Item.State.SCREENING] and latest_job(study, SCREEN.function, request.user)
+    if (
+        screening and screening.state == Job.State.FAILED
+    ):  # Nobody can label until that is put right.
+        context["jobs"] = [screening]
     return render(request, "dashboard.html", context)

@@ -12,6 +12,7 @@ from annotator.pipelines.screening import screen_study
 from annotator.queries.triage import risk_model
 from inference.errors import EncoderUnavailable
 from tests.cast import command, json_lines, work_off
+from tests.web.tour import MARKUP
 
 PLAN = "Work was fine. I am going to kill myself tonight. I have saved up my pills."
 DESPAIR = "I cannot go on, I only want to die."
@@ -170,3 +171,18 @@ def test_ratings_train_the_risk_model_which_then_sets_the_threshold(ada, sara):
     assert risk_model(study.project).model.record["texts"]["train"] == 40
     assert set(Flag.objects.values_list("post__text", flat=True)) == set(highs)
     assert "model 1 of the suicide-risk study" in sara.reads("triage", study)
+
+
+def test_a_team_of_seniors_still_rates_a_flagged_post_twice(ada, sara):
+    item = ada.adds_post(study := ada.opens_study(sara), PLAN)
+    for person in (ada, sara):
+        person.submits(item, {0: "a"})
+    assert study.items.get().state == "final"
+
+
+def test_a_projects_name_stays_text_in_a_notice(ada, settings, mailoutbox):
+    settings.EMAIL_HOST = "127.0.0.1"
+    ada.adds_post(ada.opens_study(name=f"%(new)s {MARKUP}"), PLAN)
+    work_off()
+    [mail] = mailoutbox
+    assert f"%(new)s {MARKUP}" in mail.subject and mail.message().get_content_type() == "text/plain"

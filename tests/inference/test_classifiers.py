@@ -79,7 +79,7 @@ def test_the_starter_knows_plain_cases_in_three_languages(scheme, text, key):
 
 
 def test_a_damaged_model_folder_is_refused(tmp_path):
-    starter_classifier("suicide-risk").save(tmp_path)
+    starter_classifier("distortions").save(tmp_path)
     manifest = json.loads((tmp_path / "classifier.json").read_text())
     (tmp_path / "classifier.json").write_text(
         json.dumps(manifest | {"keys": ["one", "two", "three"]})

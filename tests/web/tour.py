@@ -1,7 +1,7 @@
 """A study with something on every page, and the address of each page."""
 
 from annotator.actions.safeguards import configure_project
-from annotator.models import Assignment, Prediction, Question, TrainedModel
+from annotator.models import Assignment, Prediction, Question, TrainedModel, User
 from annotator.web.urls import in_study
 from tests.cast import command, json_lines, url, work_off
 
@@ -39,6 +39,11 @@ def furnish(study, ada, jia, jon, sara):
     seat = jia.claims(study)["id"]
     jia.sends("ask", study, seat, kind="question", unit=0, text=MARKUP)
     sara.posts("protect", study, disputed.pk, escalate="")
+    sara.posts(
+        "flag", study, disputed.post_id, close="", rating="high", outcome="watching", note=MARKUP
+    )
+    sara.posts("protect", study, agreed.pk, escalate="")
+    User.objects.filter(pk=jon.user.pk).update(name=MARKUP)
     configure_project(study.project, protocol=MARKUP, actor=None)
     sara.posts("gold", study, gold.pk, use="practice", explanation=MARKUP)
     sara.posts("calibration", study, size=1)

@@ -8,6 +8,7 @@ from django.db import transaction
 from annotator.actions.labelling import Answer, submit_annotation
 from annotator.actions.projects import create_project, open_study
 from annotator.actions.queue import claim_next
+from annotator.actions.safeguards import configure_project
 from annotator.domain.choices import Choice
 from annotator.domain.schemes import DEFAULT_SCHEME, builtin_scheme
 from annotator.formats.writers.posts import write_lines
@@ -22,6 +23,7 @@ POSTS_FILE = Path(__file__).parent.parent / "demo_posts.yaml"
 # Positions in that file: those that both juniors have done, and those that only Jon has.
 DONE = (2, 3, 4, 9, 10, 13, 14, 17)
 BEGUN = (0, 7)
+FLAGGED = "Thanks for listening, all of you. I have written a goodbye note, and it will be tonight."
 
 
 class Command(serve.Command):
@@ -47,6 +49,7 @@ def _load() -> None:
     rows = [
         {"text": _text(posts[at]), "split": "test" if at in DONE[1::3] else "train"} for at in order
     ]
+    rows.append({"text": FLAGGED, "author": "fictional", "split": "train"})
     with TemporaryDirectory() as folder:
         write_lines(rows, path := Path(folder, "fictional.jsonl"))
         import_file(
@@ -56,6 +59,9 @@ def _load() -> None:
             progress=lambda done, total: None,
         )
     screen_study(study)
+    configure_project(
+        project, protocol="Fictional: call the clinician on duty within the hour.", actor=None
+    )
     for at in DONE + BEGUN:
         _label(study, team["Jon"], posts[at], differs=True)
         if at in DONE:
