@@ -78,8 +78,22 @@ def members_with(project_id: UUID, right: Right) -> QuerySet[Membership]:
 
 def require(actor: User | None, project_id: UUID, right: Right) -> None:
     """Guard an action. No actor means a command or a worker, which hold the home's keys anyway."""
-    if actor and not members_with(project_id, right).filter(user=actor).exists():
-        raise Http404
+    if actor:
+        member_with(actor, project_id, right)
+
+
+def member_with(user: User, project_id: UUID, right: Right, *, locks: bool = False) -> Membership:
+    """One of `members_with`, in plain SQL since every action asks."""
+    query = (
+        "SELECT member.* FROM annotator_membership member JOIN annotator_user account ON account.id = user_id "
+        "WHERE user_id = %s AND project_id = %s AND member.is_active AND account.is_active"
+    )
+    for member in Membership.objects.raw(
+        query + " FOR NO KEY UPDATE OF member" * locks, [user.pk, project_id]
+    ):
+        if member.role in ROLES_WITH[right]:
+            return member
+    raise Http404
 
 
 def may_create_projects(user: User) -> bool:

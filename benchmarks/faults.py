@@ -127,7 +127,7 @@ class Ward:
         site, was_running = self.site, False
         if fault in JOBS:
             was_running = self.kill_mid_job(fault)
-        if name := JOBS.get(fault) or {
+        elif name := {
             "web": random.choice(["web-1", "web-2"]),
             "redis": "redis",
         }.get(fault):

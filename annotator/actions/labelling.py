@@ -10,7 +10,7 @@ from django.http import Http404
 from django.utils import timezone
 from django.utils.translation import gettext_noop
 
-from annotator.access import Right, members_with, require
+from annotator.access import Right, member_with, members_with, require
 from annotator.actions.audit import record
 from annotator.actions.calibration import conclude_qualifying
 from annotator.actions.exposure import count_exposure, hand_stranded_to_seniors
@@ -29,6 +29,11 @@ Status, Purpose = Assignment.Status, Assignment.Purpose
 # Long enough for a weekend, since another rater taking the seat would end the draft.
 LEASE_WITH_DRAFT = timedelta(hours=72)
 SKIPS_BEFORE_SENIOR = 2
+# Plain SQL on the path of every submit, where building a query costs more than running it.
+_OWN_SEAT = "FROM annotator_assignment WHERE id = %s AND study_id = %s AND rater_id = %s"
+_LOCK_ITEM = (
+    f"SELECT * FROM annotator_item WHERE id = (SELECT item_id {_OWN_SEAT}) FOR NO KEY UPDATE"
+)
 
 
 class StaleRevision(Conflict):
@@ -87,9 +92,11 @@ class DraftStamp:
 
 def _lock(study: Study, seat_id: int, actor: User) -> Assignment:
     """Lock the item, then the seat: the order that every action on an item keeps."""
-    seats = Assignment.objects.filter(pk=seat_id, study=study, rater=actor)
-    item = Item.objects.select_for_update(no_key=True).filter(pk__in=seats.values("item")).first()
-    seat = seats.select_for_update(no_key=True).first()
+    values = [seat_id, study.pk, actor.pk]
+    item = next(iter(Item.objects.raw(_LOCK_ITEM, values)), None)
+    seat = next(
+        iter(Assignment.objects.raw(f"SELECT * {_OWN_SEAT} FOR NO KEY UPDATE", values)), None
+    )
     if item is None or seat is None:
         raise Http404
     seat.item = item
@@ -239,8 +246,7 @@ def skip_assignment(study: Study, seat_id: int, reason: str, *, actor: User) -> 
 @transaction.atomic
 def decline_assignment(study: Study, seat_id: int, *, actor: User) -> None:
     """Hand a flagged post back. Unlike a skip, it shows in no count, history or export."""
-    require(actor, study.project_id, Right.LABEL)
-    member = actor.memberships.select_for_update(no_key=True).get(project=study.project_id)
+    member = member_with(actor, study.project_id, Right.LABEL, locks=True)
     seat = _lock(study, seat_id, actor)
     if seat.status != Status.CLAIMED:
         return

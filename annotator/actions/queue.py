@@ -7,11 +7,10 @@ from typing import Any
 
 from django.db import connection, transaction
 from django.db.models import QuerySet
-from django.http import Http404
 from django.utils import timezone
 from django.utils.translation import gettext_noop
 
-from annotator.access import UNFINISHED, Right, members_with, require
+from annotator.access import UNFINISHED, Right, member_with, require
 from annotator.actions.audit import note_viewed, record
 from annotator.actions.exposure import count_exposure, takes_flagged_now
 from annotator.domain.errors import Refusal
@@ -121,10 +120,7 @@ def _lock_next_seat(
 
 def _take_turn(study: Study, rater: User) -> Membership:
     """Check the right, make a rater's two tabs wait for each other."""
-    member = members_with(study.project_id, Right.LABEL).filter(user=rater)
-    for found in member.select_for_update(of=["self"], no_key=True):
-        return found
-    raise Http404
+    return member_with(rater, study.project_id, Right.LABEL, locks=True)
 
 
 def _hand_over(seat: Assignment, rater: User) -> None:

@@ -1,4 +1,4 @@
-"""Django's settings. docs/running.md lists the environment variables that change them."""
+"""Django's settings. docs/operations.md lists the environment variables that change them."""
 
 import os
 from pathlib import Path

@@ -3,28 +3,33 @@
 import hashlib
 from collections.abc import Iterable, Sequence
 
-from django.db.models import F, Max, QuerySet
+import orjson
+from django.db.models import Max
 
 from annotator.domain.choices import Choice
 from annotator.models import Annotation, Assignment, Item, Mark, User
 
-
-def _latest_revisions() -> QuerySet[Annotation]:
-    return Annotation.objects.filter(
-        revision=F("assignment__revision"), assignment__purpose=Assignment.Purpose.WORK
-    ).order_by("assignment__number")
+# Plain SQL, since every submit runs it.
+_LATEST_ANSWERS = """
+    SELECT answer.*, (SELECT jsonb_agg(jsonb_build_array(unit, key)) FROM annotator_mark
+                      WHERE annotation_id = answer.id)::text AS listed_marks
+    FROM annotator_item item
+         JOIN annotator_assignment seat ON seat.item_id = item.id AND seat.round = item.round
+         JOIN annotator_annotation answer ON answer.assignment_id = seat.id AND answer.revision = seat.revision
+    WHERE item.id = ANY(%s::bigint[]) AND seat.purpose = 'work' ORDER BY seat.number
+"""
 
 
 def latest_answers(item: Item) -> list[Annotation]:
     """Return each rater's latest revision in the present round, in seat order."""
-    answers = _latest_revisions().filter(item=item, assignment__round=item.round)
-    return with_choices(answers)
+    return latest_answers_by_item([item.pk])[item.pk]
 
 
 def latest_answers_by_item(item_ids: Sequence[int]) -> dict[int, list[Annotation]]:
-    answers = _latest_revisions().filter(item__in=item_ids, assignment__round=F("item__round"))
     found: dict[int, list[Annotation]] = {item_id: [] for item_id in item_ids}
-    for answer in with_choices(answers):
+    for answer in Annotation.objects.raw(_LATEST_ANSWERS, [list(item_ids)]):
+        marks = orjson.loads(vars(answer)["listed_marks"] or "[]")
+        answer.choices = {Choice(*mark) for mark in marks}
         found[answer.item_id].append(answer)
     return found
 

@@ -67,7 +67,7 @@ def test_submit_and_next_runs_a_fixed_number_of_queries(study, ada, jia):
     ada.adds_posts(study, "One sentence.", "Another sentence here. " * 30)
     few = queries()
     ada.adds_posts(study, *(f"Post {number}. It goes on." for number in range(300)))
-    assert few == queries() == queries() <= 21
+    assert few == queries() == queries() <= 20
 
 
 def test_a_finished_post_goes_to_the_partner_first_and_never_back(study, ada, jia, jon):
