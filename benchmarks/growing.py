@@ -18,7 +18,9 @@ _GROW = """
     SELECT id / 5, %(project)s, left(md5((id / 5)::text), 16), (SELECT original FROM sample LIMIT 1), 'train' FROM new WHERE id %% 5 = 0;
     INSERT INTO annotator_post (id, project_id, author_id, external_id, fingerprint, text_digest, original, text,
                                 language, split, extra, risk, is_flagged)
-    SELECT id, %(project)s, id / 5, id, md5(id::text)::uuid, md5(id::text)::uuid, original, text, 'zh',
+    SELECT id, %(project)s, id / 5, id, md5(id::text)::uuid, md5(id::text)::uuid, original,
+           -- Two common characters differ in each copy, or cached embeddings would do the model's work.
+           translate(text, '我的', chr(19968 + id %% 20000) || chr(19968 + id / 20000)), 'zh',
            (ARRAY['train', 'train', 'train', 'validation', 'test'])[id / 10 %% 5 + 1], '{}',
            CASE WHEN is_flagged THEN 0.1 + random() * 0.9 ELSE 0.01 END, is_flagged
     FROM new JOIN sample USING (kind) ORDER BY id;

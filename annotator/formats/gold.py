@@ -23,6 +23,10 @@ def read_gold(path: Path, tree: SchemeTree, name: str = "") -> dict[str, str]:
             for number, cells in guarded(_lines(source), source.name)
             if not isinstance(cells, Refusal) and any(cell_text(cell).strip() for cell in cells)
         ]
+        filled = sorted({at for _, cells in lines for at, cell in enumerate(cells) if cell})
+        lines = [
+            (number, [cells[at] for at in filled if at < len(cells)]) for number, cells in lines
+        ]
         columns, start = _layout([cells for _, cells in lines[:30]], tree)
         for number, cells in lines[start:]:
             try:
@@ -56,8 +60,16 @@ def _layout(rows: list[list[str]], tree: SchemeTree) -> tuple[tuple[int, int], i
     return (0, 1), len(rows)
 
 
+def _as_number(label: str) -> str:
+    """Spreadsheets write 1 as 1.0, 1,0 or 1.00E+00."""
+    try:
+        return cell_text(float(label.replace(",", ".")))
+    except ValueError:
+        return label
+
+
 def _add(gold: dict[str, str], author: str, label: str, tree: SchemeTree) -> None:
-    key = tree.key_for(label) or tree.key_for(label.removesuffix(".0"))
+    key = tree.key_for(label) or tree.key_for(_as_number(label))
     if not author or not key:
         raise Refusal(
             gettext_noop("Each row needs an author and one of these labels: %(keys)s."),
