@@ -2,11 +2,16 @@
 
 import json
 import time
+from pathlib import Path
 from urllib.request import Request, urlopen
+
+import numpy as np
 
 from annotator.formats.writers.posts import write_lines
 from benchmarks.corpora import json_lines, made_up_posts, suicide_risk, table
 from benchmarks.homes import scratch_home
+from inference.classifiers import load_classifier
+from inference.classifiers.starter import triage_starter
 from inference.timelines.metrics import alarm_figures
 from tests.serving import serving
 
@@ -42,46 +47,36 @@ def timelines(data, recipes):
     return figures
 
 
-def threshold_in_use():
+def triage_scores(data):
+    """Run inside the home, with the model and threshold that screening would use."""
     from annotator.models import Project
+    from annotator.pipelines.masking import masked_texts
     from annotator.queries.triage import risk_model
 
-    project = Project.objects.get()
-    return {"threshold": risk_model(project).threshold(project)}
+    posts, project = suicide_risk(Path(data), "test"), Project.objects.get()
+    chosen = risk_model(project)
+    model = load_classifier(chosen.model.folder) if chosen.model else triage_starter()
+    scores = model.predict_proba(masked_texts([post.text.text for post in posts]))[
+        :, model.keys.index("high")
+    ]
+    truth, flagged = (
+        np.array(["high" in post.labels for post in posts]),
+        scores >= chosen.threshold(project),
+    )
+    shares = {"recall": flagged[truth], "precision": truth[flagged], "flagged": flagged}
+    return {name: round(share.mean(), 3) for name, share in shares.items()}
 
 
 def risk_recall(data):
     """The model's score alone. Phrases add flags, and never take one away."""
-    truth, figures = ["high" in post.labels for post in suicide_risk(data, "test")], {}
     with scratch_home() as pathways:
         flags = ["--project", "r", "--scheme", "suicide-risk"]
         pathways(
             "import_posts", data / "weibo" / "suicide_train_LLM.csv", *flags, "--split", "train"
         )
-        for name in ("starter", "quick"):
-            if name != "starter":
-                pathways("train", *flags, "--recipe", name, "--promote")
-            threshold = pathways.inside(threshold_in_use)["threshold"]
-            pathways(
-                "predict",
-                data / "weibo" / "suicide_val_LLM.csv",
-                *flags,
-                "--output",
-                pathways.folder / "out",
-            )
-            scores = [
-                row["units"][0]["scores"]["high"] for row in json_lines(pathways.folder / "out")
-            ]
-            flagged = [
-                is_high for is_high, score in zip(truth, scores, strict=True) if score >= threshold
-            ]
-            figures[name] = {
-                "threshold": round(threshold, 3),
-                "recall": round(sum(flagged) / sum(truth), 3),
-                "precision": round(sum(flagged) / len(flagged), 3),
-                "flagged": round(len(flagged) / len(truth), 3),
-            }
-    return figures
+        starter = pathways.inside(triage_scores, str(data))
+        pathways("train", *flags, "--promote")
+        return {"starter": starter, "quick": pathways.inside(triage_scores, str(data))}
 
 
 def go_live():

@@ -17,6 +17,7 @@ from annotator.pipelines.classifying import classifier_of
 from annotator.pipelines.explaining import explained
 from annotator.pipelines.running import Run
 from annotator.queries.triage import risk_model
+from inference.classifiers.starter import triage_starter
 
 BATCH = 64
 SHOWN_SENTENCES = 2
@@ -36,7 +37,11 @@ def score_risk(run: Run, posts: Sequence[Post]) -> None:
 
     def risks_of(texts: list[str]) -> list[float]:
         with explained():
-            classifier = classifier_of(chosen.model, builtin_scheme(RISK_SCHEME))
+            classifier = (
+                classifier_of(chosen.model, builtin_scheme(RISK_SCHEME))
+                if chosen.model
+                else triage_starter()
+            )
             assert classifier
             return classifier.predict_proba(texts, cache)[:, classifier.keys.index("high")].tolist()
 

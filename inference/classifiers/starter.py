@@ -79,9 +79,13 @@ class GatedRisk(NamedTuple):
 
 @cache
 def starter_classifier(scheme: str) -> Classifier:
-    plain = _fitted(scheme, ())
-    if scheme != "suicide-risk":
-        return plain
+    return _fitted(scheme, ())
+
+
+@cache
+def triage_starter() -> Classifier:
+    """Triage reads the posts of every project, most of which are about something else."""
+    plain = starter_classifier(scheme := "suicide-risk")
     ordinary = (EXAMPLES_FOLDER / "everyday.txt").read_text("utf-8").splitlines()
     ordinary += [
         one.text.text

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from inference.classifiers.classifier import Classifier
-from inference.classifiers.starter import starter_classifier
+from inference.classifiers.starter import triage_starter
 from inference.classifiers.task import Task
 from inference.encoders.embeddings import VectorCache
 from inference.encoders.windows import Text
@@ -29,7 +29,7 @@ class StarterDetector(Detector):
         return [self._curve(messages_of(text), cache) for text in texts]
 
     def _curve(self, messages: list[str], cache: VectorCache | None) -> np.ndarray:
-        risk = starter_classifier("suicide-risk")
+        risk = triage_starter()
         high = risk.predict_proba(messages, cache)[:, risk.keys.index("high")].clip(0.02, 0.98)
         evidence = RISK_WEIGHT * np.log(high / (1 - high)) + self_focus(messages) @ FOCUS_WEIGHTS
         # A short "I…" message is all self, and must not be an alarm.

@@ -55,7 +55,7 @@ def test_unscored_is_never_low_and_is_scored_later(study, ada, jia, sara, monkey
         raise EncoderUnavailable("encoder")
 
     with monkeypatch.context() as patch:
-        patch.setattr("annotator.pipelines.risk.classifier_of", no_encoder)
+        patch.setattr("annotator.pipelines.risk.triage_starter", no_encoder)
         ada.adds_posts(study, DESPAIR, PLAN)
     page = sara.reads("triage", study)
     assert "not scored yet: 2" in page and "Not scored" in page and Flag.objects.count() == 1

@@ -5,6 +5,7 @@ from django.core.management.base import CommandParser
 from annotator.management.base import PathwaysCommand
 from annotator.pipelines.explaining import explained
 from inference.classifiers import starter_classifier, starter_schemes
+from inference.classifiers.starter import triage_starter
 from inference.encoders.hub import pretrained_folder
 from inference.names.latin import recogniser_folder
 from inference.summaries.faithfulness.entailment import entailment_model
@@ -21,6 +22,7 @@ class Command(PathwaysCommand):
             recogniser_folder()
             for scheme in starter_schemes():
                 starter_classifier(scheme)
+            triage_starter()
             for name in [entailment_model(), *names]:
                 pretrained_folder(name)
         self.stdout.write("The models are ready.")
