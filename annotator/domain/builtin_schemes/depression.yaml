@@ -33,7 +33,7 @@ labels:
         diagnóstico actual. Marca el primer mensaje en el que se podía saber.
     examples:
       en: [Two months now and I still cannot get out of bed or enjoy anything.]
-      zh: [两个月了，还是起不了床，对什么都提不起兴趣。]
+      zh: [两个月了，还是起不了床，以前喜欢的事也不想碰。]
       es: [Van dos meses y sigo sin poder levantarme ni disfrutar de nada.]
     not_to_confuse:
       en: Recent grief that eases from message to message is not enough by itself.
