@@ -24,10 +24,6 @@ def listed_files() -> set[str]:
     }
 
 
-def is_listed(file: StoredFile, listed: set[str]) -> bool:
-    return "/".join(file.name.split("/")[:3]) in listed
-
-
 @transaction.atomic
 def remove_unlisted_files() -> bool:
     """Return False, having done nothing, while a file is being added or a backup made."""
@@ -37,7 +33,7 @@ def remove_unlisted_files() -> bool:
             return False
     listed = listed_files()
     for file in StoredFile("").within():
-        if is_ours(file) and not is_listed(file, listed):
+        if is_ours(file) and file.listed_as not in listed:
             default_storage.delete(file.name)
     return True
 

@@ -17,6 +17,7 @@ from annotator.domain.choices import Choice, Span
 from annotator.domain.errors import Conflict, Refusal
 from annotator.domain.notes import checked_text
 from annotator.models import Annotation, Flag, Item, Post, Project, Study, User
+from annotator.queries.timelines import posts_of
 
 State = Flag.State
 # Added to the post's score from 0 to 1. A rater's word outweighs any one phrase.
@@ -77,6 +78,11 @@ def escalate(post: Post, *, sentence: Span | None = None, actor: User) -> None:
     require(actor, post.project_id, Right.LABEL)
     raise_flags(post.project_id, [Finding(post, ["rater"], [sentence] if sentence else [])])
     record("post.escalated", post, actor=actor, project_id=post.project_id)
+
+
+def escalate_item(item: Item, *, actor: User) -> None:
+    """With no message named, a timeline's flag goes on its latest."""
+    escalate(posts_of(item).last() or item.post, actor=actor)
 
 
 def _lock(flag: Flag, actor: User) -> Flag:

@@ -5,10 +5,9 @@ from rest_framework import serializers
 
 from annotator.access import Right, access_assignment
 from annotator.actions.labelling import decline_assignment
-from annotator.actions.triage import acknowledge_flag, close_flag, escalate
+from annotator.actions.triage import acknowledge_flag, close_flag, escalate_item
 from annotator.api.base import Endpoint, id_field, operation
 from annotator.models import Flag, Study, User
-from annotator.queries.timelines import posts_of
 
 
 class FlagSerializer(serializers.ModelSerializer):
@@ -65,8 +64,7 @@ class Escalations(Endpoint):
     @operation(Right.LABEL, takes=HeldSerializer)
     def post(self, user: User, study: Study, assignment: int) -> None:
         """Send a post that you hold to the triage queue."""
-        item = access_assignment(user, study, assignment).item
-        escalate(posts_of(item).last() or item.post, actor=user)
+        escalate_item(access_assignment(user, study, assignment).item, actor=user)
 
 
 class Declines(Endpoint):

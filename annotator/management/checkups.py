@@ -123,9 +123,7 @@ def _files() -> str:
         (folder / "probe").write_text("probe")
         StoredFile("doctor").put(folder / "probe")
     default_storage.delete("doctor")
-    missing = listed_files() - {
-        "/".join(file.name.split("/")[:3]) for file in StoredFile("").within()
-    }
+    missing = listed_files() - {file.listed_as for file in StoredFile("").within()}
     return (
         f"{len(missing)} are missing. Use the right home or bucket, or restore a backup."
         if missing

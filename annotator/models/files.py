@@ -41,6 +41,11 @@ def hold_files() -> None:
 class StoredFile(NamedTuple):
     name: str  # "PROJECT/KIND/…"
 
+    @property
+    def listed_as(self) -> str:
+        """What a row knows it by: its own name, or its model's folder."""
+        return "/".join(self.name.split("/")[:3])
+
     def put(self, source: Path) -> None:
         """Take a file, or a folder of files. Call in the transaction that lists it."""
         if source.is_dir():

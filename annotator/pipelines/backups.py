@@ -22,7 +22,7 @@ from django.utils import timezone
 from psycopg.sql import SQL, Identifier
 
 from annotator.actions.audit import record
-from annotator.actions.files import is_listed, listed_files
+from annotator.actions.files import listed_files
 from annotator.domain.errors import Refusal
 from annotator.formats.sealed import PIECE, Broken, seal, unsealed
 from annotator.models import Backup
@@ -50,7 +50,7 @@ def write_backup(path: Path, name: str, progress: Watcher) -> dict[str, Any]:
             with transaction.atomic():
                 cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
                 tables, listed = _columns(cursor), listed_files()
-                files = [file for file in StoredFile("").within() if is_listed(file, listed)]
+                files = [file for file in StoredFile("").within() if file.listed_as in listed]
                 for done, (table, columns) in enumerate(tables.items()):
                     progress(done, len(tables) + len(files))
                     with cursor.copy(_copy(table, columns, "TO STDOUT")) as rows:

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotator.access import Right, access_item, access_post
 from annotator.actions.redacting import REASONS, lift_mask, mask_words, reveal_post
-from annotator.actions.triage import escalate
+from annotator.actions.triage import escalate_item
 from annotator.domain.masking import MASK
 from annotator.models import Study
 from annotator.queries.timelines import posts_of
@@ -54,7 +54,7 @@ def protect(request: Request, study: Study, item_id: int) -> HttpResponse:
     """What the workbench's keys do, for a post that is open on another page."""
     item = access_item(request.user, study, item_id)
     if "escalate" in request.POST:
-        escalate(posts_of(item).last() or item.post, actor=request.user)
+        escalate_item(item, actor=request.user)
         messages.success(request, _("Sent to the seniors’ triage queue."))
     else:
         mask_words(
