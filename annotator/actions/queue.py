@@ -1,6 +1,7 @@
 """Handing out seats. Nothing is counted to find the next one."""
 
 import random
+import time
 from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any
@@ -21,6 +22,7 @@ from annotator.queries.seats import content_notice
 Status, Purpose = Assignment.Status, Assignment.Purpose
 
 LEASE = timedelta(minutes=30)
+BUSY_SECONDS = 0.02
 MAX_BULK_ITEMS = 10_000
 MOST_MODEL_PRIORITY = 20_000  # A senior's priorities are far above it.
 
@@ -63,9 +65,23 @@ _NEXT_SEAT = f"""
 """
 
 
-@transaction.atomic
+class _SeatsBusy(Exception):
+    """The last free seats are being claimed this instant, and each claim may open another."""
+
+
 def claim_next(study: Study, *, actor: User) -> Assignment | None:
     """Return the seat that the rater should work on now, under a fresh lease."""
+    while True:
+        try:
+            return _claim(study, actor)
+        except _SeatsBusy:
+            # PostgreSQL keeps its lock on a row that it then finds taken, so two raters who waited
+            # inside their transactions could each hold what the other waits for.
+            time.sleep(BUSY_SECONDS)
+
+
+@transaction.atomic
+def _claim(study: Study, actor: User) -> Assignment | None:
     member = _take_turn(study, actor)
     is_junior, takes_flagged = member.role == Role.JUNIOR, takes_flagged_now(member, study)
     takes_work = not (is_junior and must_qualify(study, actor))
@@ -112,9 +128,8 @@ def _lock_next_seat(
             return (cursor.fetchone() or [None])[0]
 
     seat_id = first(_NEXT_SEAT)
-    # The last free seats are being claimed this instant, and each claim may open another: wait.
-    while seat_id is None and first(_FIRST_WAITING):
-        seat_id = first(f"{_FIRST_WAITING} FOR NO KEY UPDATE")
+    if seat_id is None and first(_FIRST_WAITING):
+        raise _SeatsBusy
     return seat_id
 
 
