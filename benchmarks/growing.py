@@ -12,15 +12,15 @@ _GROW = """
     SET LOCAL session_replication_role = replica;
     CREATE TEMPORARY TABLE new ON COMMIT DROP AS
     SELECT n + 1000 AS id, n %% 10 = 0 AS is_rated, n %% 10 = 0 AND n / 10 %% 10 < 7 AS is_final, n %% 5 = 3 AS is_flagged,
-           n %% %(kinds)s AS kind FROM generate_series(%(first)s, %(last)s) n;
+           n %% %(kinds)s AS kind FROM generate_series(0, %(last)s) n;
     ANALYZE new, sample;
     INSERT INTO annotator_author (id, project_id, pseudonym, handle, split)
     SELECT id / 5, %(project)s, left(md5((id / 5)::text), 16), (SELECT original FROM sample LIMIT 1), 'train' FROM new WHERE id %% 5 = 0;
     INSERT INTO annotator_post (id, project_id, author_id, external_id, fingerprint, text_digest, original, text,
                                 language, split, extra, risk, is_flagged)
     SELECT id, %(project)s, id / 5, id, md5(id::text)::uuid, md5(id::text)::uuid, original,
-           -- Two common characters differ in each copy, or cached embeddings would do the model's work.
-           translate(text, '我的', chr(19968 + id %% 20000) || chr(19968 + id / 20000)), 'zh',
+           -- Two common characters differ in each open copy, or cached embeddings would do the model's work.
+           CASE WHEN is_rated THEN text ELSE translate(text, '我的', chr(19968 + id %% 20000) || chr(19968 + id / 20000)) END, 'zh',
            (ARRAY['train', 'train', 'train', 'validation', 'test'])[id / 10 %% 5 + 1], '{}',
            CASE WHEN is_flagged THEN 0.1 + random() * 0.9 ELSE 0.01 END, is_flagged
     FROM new JOIN sample USING (kind) ORDER BY id;
@@ -80,7 +80,7 @@ def furnish_home(raters):
     }
 
 
-def grow(data, first, last):
+def grow(data, size):
     from django.db import connection, transaction
 
     from annotator.domain.sentences import sentence_spans
@@ -99,8 +99,7 @@ def grow(data, first, last):
         ),
         "keys": [key for key in study.tree.keys if "." in key],
         "kinds": len(texts),
-        "first": first,
-        "last": last - 1,
+        "last": size - 1,
     }
     with connection.cursor() as cursor:
         with transaction.atomic():
@@ -114,7 +113,7 @@ def grow(data, first, last):
         # Rows that commands add get ids above those of any growth.
         for table in ("author", "post", "item", "assignment", "annotation"):
             cursor.execute(
-                f"SELECT setval('annotator_{table}_id_seq', %s)", [100_000_000 + 10 * last]
+                f"SELECT setval('annotator_{table}_id_seq', %s)", [100_000_000 + 10 * size]
             )
         cursor.execute("UPDATE django_session SET expire_date = now() + interval '1 day'")
         cursor.execute("VACUUM ANALYZE")

@@ -21,7 +21,9 @@ class Pathways:
 
     def __call__(self, *words):
         """Run a command, note its time and memory, and return what --json gives."""
-        flags = [] if words[0] in ("shell", "allow_llm", "export_model") else ["--json"]
+        flags = (
+            [] if words[0] in ("shell", "allow_llm", "export_model", "import_model") else ["--json"]
+        )
         started = time.monotonic()
         words = [*MANAGE, *map(str, words), *flags]
         with subprocess.Popen(words, env=self.environment, stdout=subprocess.PIPE) as process:

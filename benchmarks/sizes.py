@@ -71,39 +71,52 @@ def _doors(origin, home):
     return {"page_ms": pages, "api_ms": api} | workbench_figures(junior, study)
 
 
-def _commands(pathways, data, size):
-    file, out, project = (
-        pathways.folder / "posts.jsonl",
-        pathways.folder / "out",
-        ["--project", "Study"],
+def _commands(pathways, data):
+    """The file has 100 rows. Training's embeddings are few, since the rated texts repeat."""
+    file, out, model, backup = (
+        pathways.folder / name for name in ("posts.jsonl", "out", "model", "backup")
     )
-    write_lines((post | {"id": f"{size}-{post['id']}"} for post in made_up_posts(data, 100)), file)
+    project = ["--project", "Study"]
+    write_lines(
+        (
+            post | dict.fromkeys(("content", "source"), post["text"])
+            for post in made_up_posts(data, 100)
+        ),
+        file,
+    )
     seconds = {}
     for words in (
         ["import_posts", file, *project],
         ["export_dataset", *project, "--format", "jsonl", "--output", out],
         ["agreement", *project],
+        ["train", *project],
+        ["export_model", *project, "--output", model],
+        ["import_model", model, *project],
         ["predict", file, *project, "--output", out],
-        ["erase", *project, "--author", "u1" if size == SIZES[0] else f"u{2 + SIZES.index(size)}"],
-        ["backup", pathways.folder / "backup"],
-        ["restore", pathways.folder / "backup", "--check"],
+        ["deidentify", file, "--output", out],
+        ["summarize", file, *project, "--output", out],
+        ["check_summary", out, "--output", pathways.folder / "checked"],
+        ["erase", *project, "--author", "u1"],
+        ["backup", backup],
+        ["restore", backup, "--check"],
         ["doctor"],
     ):
         pathways(*words)
         seconds[words[0]] = round(pathways.seconds, 1)
+        print(words[0], seconds[words[0]], f"{pathways.peak_mb} MB", file=sys.stderr)
     return seconds
 
 
 def every_door(data):
     figures = {}
-    with scratch_home() as pathways:
-        home = pathways.inside(furnish_home, 10)
-        for first, size in zip([0, *SIZES], SIZES, strict=False):
-            pathways.inside(grow, str(data), first, size)
+    for size in SIZES:
+        with scratch_home() as pathways:
+            home = pathways.inside(furnish_home, 10)
+            pathways.inside(grow, str(data), size)
             with serving(pathways.home, "serve", "--only", "web") as (_, origin):
                 figures[size] = _doors(origin, home)
             print(json.dumps({size: figures[size]}), file=sys.stderr)
-            figures[size]["command_seconds"] = _commands(pathways, data, size)
+            figures[size]["command_seconds"] = _commands(pathways, data)
     return figures
 
 
@@ -128,7 +141,7 @@ def many_raters(data):
     """The raters are threads of this process, so they share the two cores with the server."""
     with scratch_home() as pathways:
         home = pathways.inside(furnish_home, RATERS)
-        pathways.inside(grow, str(data), 0, 100_000)
+        pathways.inside(grow, str(data), 100_000)
         pathways.inside(start_suggesting)
         study, times, errors = home["urls"]["dashboard"], [], []
         with serving(pathways.home) as (_, origin):

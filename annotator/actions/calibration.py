@@ -6,10 +6,11 @@ from django.utils.translation import gettext_noop
 
 from annotator.access import UNFINISHED, Right, require
 from annotator.actions.audit import record
+from annotator.actions.queue import take_turn
 from annotator.actions.settling import drop_gold, lock_item
 from annotator.domain.errors import Refusal
 from annotator.domain.notes import checked_text
-from annotator.models import Annotation, Assignment, Gold, Item, Membership, Split, Study, User
+from annotator.models import Annotation, Assignment, Gold, Item, Split, Study, User
 from annotator.queries.calibration import gold_for
 
 Status, Purpose = Assignment.Status, Assignment.Purpose
@@ -40,8 +41,7 @@ def make_gold(item: Item, use: str, explanation: str, *, actor: User) -> None:
 @transaction.atomic
 def start_training(study: Study, purpose: str, *, actor: User) -> None:
     """Reserve a round of practice or qualifying items, those least often met first."""
-    require(actor, study.project_id, Right.LABEL)
-    Membership.objects.select_for_update(no_key=True).get(project=study.project_id, user=actor)
+    take_turn(study, actor)
     earlier = study.assignments.filter(rater=actor, purpose=purpose)
     if earlier.filter(status__in=UNFINISHED).exists():
         return

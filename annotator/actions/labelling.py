@@ -10,11 +10,11 @@ from django.http import Http404
 from django.utils import timezone
 from django.utils.translation import gettext_noop
 
-from annotator.access import Right, member_with, members_with, require
+from annotator.access import Right, members_with, require
 from annotator.actions.audit import record
 from annotator.actions.calibration import conclude_qualifying
 from annotator.actions.exposure import count_exposure, hand_stranded_to_seniors
-from annotator.actions.queue import open_seat
+from annotator.actions.queue import open_seat, take_turn
 from annotator.actions.settling import checked_onset, compare, store_annotation
 from annotator.domain.choices import Choice, Span, likeness, most_specific
 from annotator.domain.errors import Conflict, Refusal
@@ -246,7 +246,7 @@ def skip_assignment(study: Study, seat_id: int, reason: str, *, actor: User) -> 
 @transaction.atomic
 def decline_assignment(study: Study, seat_id: int, *, actor: User) -> None:
     """Hand a flagged post back. Unlike a skip, it shows in no count, history or export."""
-    member = member_with(actor, study.project_id, Right.LABEL, locks=True)
+    member = take_turn(study, actor)
     seat = _lock(study, seat_id, actor)
     if seat.status != Status.CLAIMED:
         return

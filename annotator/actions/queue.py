@@ -2,20 +2,16 @@
 
 import random
 import time
-from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any
 
 from django.db import connection, transaction
-from django.db.models import QuerySet
 from django.utils import timezone
-from django.utils.translation import gettext_noop
 
-from annotator.access import UNFINISHED, Right, member_with, require
-from annotator.actions.audit import note_viewed, record
+from annotator.access import UNFINISHED, Right, member_with
+from annotator.actions.audit import note_viewed
 from annotator.actions.exposure import count_exposure, takes_flagged_now
-from annotator.domain.errors import Refusal
-from annotator.models import Assignment, Item, Membership, Project, Role, Split, Study, User
+from annotator.models import Assignment, Membership, Project, Role, Split, Study, User
 from annotator.queries.calibration import must_qualify, unseen_gold
 from annotator.queries.seats import content_notice
 
@@ -23,7 +19,6 @@ Status, Purpose = Assignment.Status, Assignment.Purpose
 
 LEASE = timedelta(minutes=30)
 BUSY_SECONDS = 0.02
-MAX_BULK_ITEMS = 10_000
 MOST_MODEL_PRIORITY = 20_000  # A senior's priorities are far above it.
 
 _CLAIMED_FIELDS = [
@@ -82,7 +77,7 @@ def claim_next(study: Study, *, actor: User) -> Assignment | None:
 
 @transaction.atomic
 def _claim(study: Study, actor: User) -> Assignment | None:
-    member = _take_turn(study, actor)
+    member = take_turn(study, actor)
     is_junior, takes_flagged = member.role == Role.JUNIOR, takes_flagged_now(member, study)
     takes_work = not (is_junior and must_qualify(study, actor))
     seat_id = _lock_next_seat(study, actor, takes_work=takes_work, takes_flagged=takes_flagged)
@@ -100,7 +95,7 @@ def _claim(study: Study, actor: User) -> Assignment | None:
             )
             seat.refresh_from_db(fields=["is_sensitive"])
         else:
-            _hand_over(seat, actor)
+            hand_over(seat, actor)
     seat.status = Status.CLAIMED
     seat.lease_until = max(timezone.now() + LEASE, seat.lease_until or timezone.now())
     _note_suggestions(seat)
@@ -133,12 +128,12 @@ def _lock_next_seat(
     return seat_id
 
 
-def _take_turn(study: Study, rater: User) -> Membership:
-    """Check the right, make a rater's two tabs wait for each other."""
+def take_turn(study: Study, rater: User) -> Membership:
+    """Check the right, and make a rater's two tabs wait for each other."""
     return member_with(rater, study.project_id, Right.LABEL, locks=True)
 
 
-def _hand_over(seat: Assignment, rater: User) -> None:
+def hand_over(seat: Assignment, rater: User) -> None:
     """Give a seat to a new rater, with nothing left of the last one, and open the next."""
     if seat.rater_id:  # That rater may take the following seat after all.
         seat.item.assignments.filter(follows_rater=seat.rater_id).update(follows_rater=0)
@@ -190,49 +185,3 @@ def release_seats(project: Project, rater: User) -> None:
     seats = rater.assignments.filter(study__project=project, status__in=UNFINISHED)
     seats.exclude(purpose=Purpose.WORK).update(status=Status.WITHDRAWN)
     seats.update(status=Status.WAITING, rater=None, draft=None, lease_until=None)
-
-
-def _chosen_ids(study: Study, items: QuerySet[Item]) -> Sequence[int]:
-    open_items = items.filter(study=study, state=Item.State.OPEN)
-    ids = list(open_items.values_list("pk", flat=True)[: MAX_BULK_ITEMS + 1])
-    if len(ids) > MAX_BULK_ITEMS:
-        raise Refusal(
-            gettext_noop("At most %(most)s posts can be changed at once. Narrow the search."),
-            most=MAX_BULK_ITEMS,
-        )
-    return ids
-
-
-@transaction.atomic
-def prioritise(study: Study, items: QuerySet[Item], *, actor: User) -> int:
-    """Move open items to the front of the queue, and return how many moved."""
-    require(actor, study.project_id, Right.REVIEW)
-    ids = _chosen_ids(study, items)
-    # Later requests go before earlier ones, and all go before a model's ordering.
-    priority = int(timezone.now().timestamp()) // 10
-    Item.objects.filter(pk__in=ids).update(priority=priority)
-    Assignment.objects.filter(item__in=ids, revision=0).update(priority=priority)
-    record("items.prioritised", study, actor=actor, project_id=study.project_id, count=len(ids))
-    return len(ids)
-
-
-@transaction.atomic
-def assign(study: Study, items: QuerySet[Item], rater: User, *, actor: User) -> int:
-    """Reserve a free seat on each item for the rater, and return how many there were."""
-    require(actor, study.project_id, Right.REVIEW)
-    _take_turn(study, rater)
-    ids = _chosen_ids(study, items)
-    seats = study.assignments.filter(item__in=ids, status=Status.WAITING)
-    taken = set(rater.assignments.filter(item__in=ids).values_list("item", "round"))
-    count = 0
-    for seat in seats.order_by("number").select_for_update(no_key=True, skip_locked=True):
-        if (seat.item_id, seat.round) not in taken:
-            taken.add((seat.item_id, seat.round))
-            _hand_over(seat, rater)
-            seat.status = Status.RESERVED
-            seat.save(force_update=True)
-            count += 1
-    record(
-        "items.assigned", study, actor=actor, project_id=study.project_id, count=count, to=rater.pk
-    )
-    return count

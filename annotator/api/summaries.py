@@ -4,7 +4,7 @@ from rest_framework import serializers
 
 from annotator.access import Right, access_item, visible_items
 from annotator.actions.summaries import edit_summary, sign_summary
-from annotator.api.base import Endpoint, operation
+from annotator.api.base import Endpoint, id_field, operation
 from annotator.models import Study, Summary, User
 from annotator.queries.pathways import final_parts, is_out_of_date
 
@@ -33,11 +33,11 @@ class SummarySerializer(serializers.ModelSerializer):
 
 
 class SummaryFilterSerializer(serializers.Serializer):
-    post = serializers.IntegerField(source="item", required=False, min_value=0, max_value=2**62)
+    post = id_field(source="item", required=False)
 
 
 class SummaryChangeSerializer(serializers.Serializer):
-    post = serializers.IntegerField(min_value=0, max_value=2**62)
+    post = id_field()
     part = serializers.CharField(max_length=60)
     based_on = serializers.IntegerField(
         help_text="The revision that you read, or 0 if there was none."

@@ -5,13 +5,12 @@ import signal
 import sys
 from contextlib import ExitStack
 
+from annotator import __version__
 from annotator.config.home import enter_demo_home
 from annotator.domain.errors import Refusal
 
 NEVER_USE_DATABASE = {
-    "help",
-    "version",
-    "--version",
+    "check_summary",
     "benchmark",
     "check",
     "update_translations",
@@ -19,7 +18,7 @@ NEVER_USE_DATABASE = {
     "fetch_models",
     "doctor",
 }  # `doctor` opens it itself.
-USE_DATABASE_WITH_PROJECT = {"predict", "summarize", "check_summary"}
+USE_DATABASE_WITH_PROJECT = {"predict", "summarize"}
 
 
 def main() -> None:
@@ -31,6 +30,9 @@ def main() -> None:
     ]
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
         words = ["serve", *words]
+    if words[0] in ("version", "--version"):
+        print(f"Pathways {__version__}")
+        return
     os.environ["DJANGO_SETTINGS_MODULE"] = "annotator.config.settings"
     for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         # Unwind as Ctrl-C does, so that the database stops. A hang-up ignored by nohup stays so.
@@ -40,9 +42,7 @@ def main() -> None:
         if words[0] == "demo":
             enter_demo_home()
         _execute(words)
-    except Refusal as refusal:
-        sys.exit(f"Error: {refusal}")
-    except OSError as error:
+    except (Refusal, OSError) as error:
         sys.exit(f"Error: {error}")
     except KeyboardInterrupt:
         sys.exit(130)
@@ -53,7 +53,9 @@ def _is_name(position: int) -> bool:
 
 
 def _needs_database(words: list[str]) -> bool:
-    if words[0] in NEVER_USE_DATABASE or {"-h", "--help"} & set(words):
+    from django.core.management import get_commands
+
+    if words[0] not in get_commands().keys() - NEVER_USE_DATABASE or {"-h", "--help"} & set(words):
         return False
     names_project = any(word.startswith("--proj") for word in words)
     return names_project or words[0] not in USE_DATABASE_WITH_PROJECT
@@ -65,8 +67,12 @@ def _execute(words: list[str]) -> None:
 
     django.setup()
     from annotator.config.preparation import compile_translations, open_database
+    from annotator.management.overview import overview
 
     compile_translations()
+    if words in (["help"], ["-h"], ["--help"]):
+        print(overview())
+        return
     with ExitStack() as stack:
         if _needs_database(words):
             stack.enter_context(open_database(words[0]))

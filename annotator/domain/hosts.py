@@ -30,7 +30,7 @@ def _is_nearby(host: str) -> bool:
     try:
         address = ipaddress.ip_address(host)
     except ValueError:
-        return "." not in host
+        return "." not in host and host[:1].isalpha()  # One long number is an address too.
     return address.is_private and not address.is_link_local
 
 

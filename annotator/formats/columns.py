@@ -33,6 +33,10 @@ _SEPARATORS = re.compile(r"[,;|，；、\n]")
 _ROUNDED = re.compile(r"\d[.,]\d+E\+\d\d", re.IGNORECASE)
 
 
+def column_names(listed: str) -> list[str]:
+    return [name.strip() for name in re.split("[,，]", listed)] if listed else []
+
+
 def folded(name: str) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", name[:100].casefold()))
 

@@ -1,7 +1,6 @@
 """What the commands share: their flags for a study, progress on stderr, and one result."""
 
 import json
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandParser
 from tqdm import tqdm
 
+from annotator.formats.columns import column_names
 from annotator.formats.records import Reading
 from annotator.formats.writers.posts import write_lines
 from annotator.formats.writing import replacing
@@ -38,7 +38,7 @@ class PathwaysCommand(BaseCommand):
         parser.add_argument("--encoding", help="detected by default")
         parser.add_argument(
             "--columns",
-            type=lambda names: [name.strip() for name in re.split("[,，]", names)],
+            type=column_names,
             metavar="A,B,…",
             help="the columns of a file with no header",
         )

@@ -18,6 +18,8 @@ class Event(models.Model):
     details = models.JSONField(default=dict)
     created_at = models.DateTimeField(db_default=Now())
 
+    numbers: list[int]  # Set by `with_item_numbers`.
+
     class Meta:
         indexes = [
             models.Index(fields=["project_id", "-id"], name="event_by_project"),

@@ -11,7 +11,8 @@ from annotator.pipelines.explaining import explained
 from annotator.pipelines.running import Run
 from annotator.queries.registry import model_in_use
 from annotator.queries.timelines import messages_by_author
-from inference.timelines.messages import first_alarm, joined, sigmoid
+from inference.classifiers.decisions import sigmoid
+from inference.timelines.messages import first_alarm, joined
 
 DISTORTIONS = "distortions"
 
@@ -42,11 +43,7 @@ def follow_timelines(run: Run, items: Sequence[Item]) -> None:
             if curves and not alarm and (number := first_alarm(curves[at])):
                 alarm = posts[number - 1].pk
                 findings.append(Finding(posts[number - 1], ["alarm"]))
-            scores = (
-                sigmoid(curves[at].astype(float)).round(4).tolist()
-                if curves
-                else [None] * len(posts)
-            )
+            scores = sigmoid(curves[at]).round(4).tolist() if curves else [None] * len(posts)
             Prediction(
                 item=item,
                 source=model.source if model else STARTER,

@@ -17,7 +17,8 @@ from annotator.pipelines.classifying import classifier_of, score_posts
 from annotator.pipelines.explaining import explained
 from annotator.pipelines.masking import masked_texts
 from inference.classifiers import Classifier
-from inference.timelines.messages import first_alarm, joined, sigmoid
+from inference.classifiers.decisions import sigmoid
+from inference.timelines.messages import first_alarm, joined
 
 BATCH = 200
 LAST = datetime.max.replace(tzinfo=UTC)
@@ -51,7 +52,7 @@ def predicted_alarms(
         classifier = _classifier(model, tree)
         for author, messages in timelines.items():
             [curve] = classifier.curves([joined(masked_texts(messages))])
-            alarm, scores = first_alarm(curve), sigmoid(curve.astype(float)).round(5).tolist()
+            alarm, scores = first_alarm(curve), sigmoid(curve).round(5).tolist()
             yield {
                 "author": author,
                 "labels": [tree.keys[bool(alarm)]],

@@ -13,13 +13,14 @@ from django.urls import reverse
 from django.utils.translation import gettext_noop
 
 from annotator.domain.errors import Refusal
-from annotator.models import Endpoint, Study, TrainedModel
+from annotator.models import Study, TrainedModel
 from annotator.pipelines.asking import Asker
 from annotator.pipelines.classifying import classifier_of, examples_of, task_for
 from annotator.pipelines.explaining import explained
 from annotator.pipelines.prompting import Prompter
 from annotator.pipelines.running import Run
 from annotator.pipelines.summarisers import summariser_for, summary_examples, summary_figures
+from annotator.queries.language_models import endpoint_of
 from annotator.queries.registry import model_in_use
 from annotator.queries.snapshots import study_rows
 from inference.classifiers import Example, Task
@@ -132,9 +133,7 @@ def compare_summarisers(run: Run) -> dict[str, Any]:
     examples = summary_examples(_validation_sample(study, SUMMARY_SAMPLE, of_summaries=True))
     kinds = [Study.Summariser.EXTRACTIVE]
     kinds += [Study.Summariser.LOCAL] if model_in_use(study, TrainedModel.Purpose.SUMMARIES) else []
-    kinds += (
-        [Study.Summariser.LLM] if Endpoint.objects.filter(project=study.project_id).exists() else []
-    )
+    kinds += [Study.Summariser.LLM] if endpoint_of(study) else []
     results = []
     with explained():
         for done, kind in enumerate(kinds):

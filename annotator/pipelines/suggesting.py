@@ -77,8 +77,9 @@ def _suggest_all(run: Run, source: str, predictor: Predictor) -> dict[str, Any]:
         items = Item.objects.filter(pk__in=batch).select_related("post").defer("post__original")
         predictions = predictor(list(items))
         with run.writing():
+            kept = set(items.values_list("pk", flat=True))  # Some may have been erased meanwhile.
             Prediction.objects.bulk_create(
-                predictions,
+                [prediction for prediction in predictions if prediction.item_id in kept],
                 update_conflicts=True,
                 unique_fields=["item"],
                 update_fields=["source", "spans", "suggestions", "scores", "reasons", "failure"],

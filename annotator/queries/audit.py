@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from datetime import datetime, time
 from typing import Any
 
@@ -41,3 +42,21 @@ def matching_events(study: Study, filters: dict[str, Any]) -> QuerySet[Event]:
         if day := filters.get(name):
             events = events.filter(**{lookup: timezone.make_aware(datetime.combine(day, hour))})
     return events
+
+
+def with_item_numbers(events: Iterable[Event], study: Study) -> list[Event]:
+    """Events hold posts' ids, but pages number a post by its item in the study."""
+    posts = {event: _posts_in(event) for event in events}
+    items = study.items.filter(post__in={post for own in posts.values() for post in own})
+    number_of = dict(items.values_list("post", "pk"))
+    for event, own in posts.items():
+        found = sorted(number_of[post] for post in own if post in number_of)
+        event.numbers = [event.item_id] if event.item_id else found
+    return list(posts)
+
+
+def _posts_in(event: Event) -> list[int]:
+    kind, _, target = event.target.partition(":")
+    if kind in ("post", "flag"):
+        return [int(target)]
+    return event.details["posts"] if event.verb == "posts.viewed" else []

@@ -33,8 +33,12 @@ def total(estimates: Iterable[Estimate]) -> Estimate:
     return Estimate(*map(sum, zip(*estimates, strict=True)))
 
 
+def endpoint_of(study: Study) -> Endpoint | None:
+    return Endpoint.objects.filter(project=study.project_id).first()
+
+
 def allowed_endpoint(study: Study) -> Endpoint:
-    if endpoint := Endpoint.objects.filter(project=study.project_id).first():
+    if endpoint := endpoint_of(study):
         return endpoint
     raise Refusal(
         gettext_noop("No language model is allowed for this project. An admin can allow one.")

@@ -15,12 +15,10 @@ from annotator.actions.audit import record
 from annotator.domain.batches import batches
 from annotator.formats.writers.tables import escaped
 from annotator.models import Event, Study
-from annotator.queries.audit import TOPICS, matching_events
-from annotator.web.forms import offer
+from annotator.queries.audit import TOPICS, matching_events, with_item_numbers
+from annotator.web.forms import ANY, offer
 from annotator.web.guards import PAGE_SIZE, Request, number_in, study_view
 from annotator.web.wording import WORDS
-
-ANY = ("", _("Any"))
 
 
 class AuditFilter(forms.Form):
@@ -48,23 +46,23 @@ def audit(request: Request, study: Study) -> HttpResponseBase:
         record("audit.exported", study.project, actor=request.user, project_id=study.project_id)
         headers = {"Content-Disposition": 'attachment; filename="audit.csv"'}
         return StreamingHttpResponse(
-            _as_csv(events), content_type="text/csv; charset=utf-8", headers=headers
+            _as_csv(events, study), content_type="text/csv; charset=utf-8", headers=headers
         )
     if before := number_in(request.GET, "before"):
         events = events.filter(pk__lt=before)
-    shown = list(events.prefetch_related("actor")[:PAGE_SIZE])
+    shown = with_item_numbers(events.prefetch_related("actor")[:PAGE_SIZE], study)
     older = shown[-1].pk if len(shown) == PAGE_SIZE else None
     return render(request, "manage/audit.html", {"form": form, "events": shown, "older": older})
 
 
-def _as_csv(events: QuerySet[Event]) -> Iterator[str]:
+def _as_csv(events: QuerySet[Event], study: Study) -> Iterator[str]:
     yield "\ufefftime,who,email,what,target,post,details\r\n"
-    rows = events.values_list(
-        "created_at", "actor__name", "actor__email", "verb", "target", "item_id", "details"
-    )
-    for batch in batches(rows.iterator(2000), 2000):
-        csv.writer(text := io.StringIO()).writerows(
-            [when.isoformat(), *(escaped(str(cell or "")) for cell in cells), json.dumps(details)]
-            for when, *cells, details in batch
-        )
+    for batch in batches(events.select_related("actor").iterator(2000), 2000):
+        writer = csv.writer(text := io.StringIO())
+        for event in with_item_numbers(batch, study):
+            who = (event.actor.name, event.actor.email) if event.actor else ("", "")
+            cells = (*who, event.verb, event.target, " ".join(map(str, event.numbers)))
+            writer.writerow(
+                [event.created_at.isoformat(), *map(escaped, cells), json.dumps(event.details)]
+            )
         yield text.getvalue()

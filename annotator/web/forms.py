@@ -10,6 +10,8 @@ from django.utils.translation import gettext_lazy as _
 
 from annotator.domain.schemes import SchemeTree
 
+ANY = ("", _("Any"))
+
 
 class FormRenderer(TemplatesSetting):
     form_template_name = "parts/form.html"

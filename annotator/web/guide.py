@@ -1,4 +1,4 @@
-"""Reading the guide, editing its draft, and seeing what each version changed."""
+"""Reading the guide, publishing its draft, and seeing what each version changed."""
 
 from typing import Any
 
@@ -10,15 +10,11 @@ from django.utils.translation import gettext_lazy as _
 
 from annotator.access import Right, may, visible_items
 from annotator.actions import guide as actions
-from annotator.domain.scheme_changes import TRANSLATED_FIELDS, word_difference
-from annotator.domain.schemes import Label, SchemeTree
+from annotator.domain.scheme_changes import word_difference
 from annotator.models import Scheme, Study
 from annotator.queries.schemes import affected_items, changes_in, draft_of, versions
-from annotator.web.forms import label_choices, offer, text_area
+from annotator.web.forms import text_area
 from annotator.web.guards import Request, attempt, page_of, posted, study_view
-from annotator.web.wording import WORDS
-
-LANGUAGES = {"en": "English", "zh": "中文", "es": "Español"}
 
 
 @study_view(Right.READ)
@@ -101,99 +97,3 @@ def guide_draft(request: Request, study: Study) -> HttpResponse:
         ),
     )
     return published or render(request, "guide/draft.html", context)
-
-
-class LabelForm(forms.Form):
-    parent = forms.ChoiceField(label=_("Subtype of"), required=False)
-    key = forms.SlugField(
-        label=_("Key"),
-        max_length=60,
-        allow_unicode=True,
-        help_text=_("A short name for files and code, like “loneliness”. It never changes."),
-    )
-    shortcut = forms.CharField(
-        label=_("Shortcut"),
-        max_length=1,
-        required=False,
-        help_text=_("One digit or letter. Chosen for you if empty."),
-    )
-
-    def __init__(self, data: Any, tree: SchemeTree, label: Label | None) -> None:
-        super().__init__(
-            data, initial={"shortcut": tree.shortcuts.get(label.key, "")[-1:]} if label else {}
-        )
-        offer(self, "parent", [("", _("None")), *label_choices(tree)])
-        if label:
-            del self.fields["parent"], self.fields["key"]
-        for code, language in LANGUAGES.items():
-            for name in TRANSLATED_FIELDS:
-                value = getattr(label, name).get(code, "") if label else ""
-                self.fields[f"{name}_{code}"] = forms.CharField(
-                    label=f"{WORDS['field'][name]} ({language})",
-                    required=False,
-                    initial=value if isinstance(value, str) else "\n".join(value),
-                    widget=forms.TextInput if name == "name" else text_area(3),
-                    help_text=_("One on each line.") if name == "examples" else "",
-                )
-
-    def label_fields(self) -> dict[str, Any]:
-        data = self.cleaned_data
-        fields: dict[str, Any] = {
-            name: {
-                code: text.replace("\r\n", "\n")
-                for code in LANGUAGES
-                if (text := data[f"{name}_{code}"])
-            }
-            for name in TRANSLATED_FIELDS
-        }
-        fields["examples"] = {
-            code: list(filter(str.strip, text.split("\n")))
-            for code, text in fields["examples"].items()
-        }
-        return fields | {"shortcut": data["shortcut"]}
-
-
-class RetireForm(forms.Form):
-    successors = forms.MultipleChoiceField(
-        label=_("Labels that take over"),
-        required=False,
-        widget=forms.CheckboxSelectMultiple,
-        help_text=_("Tick one to merge this label into it, or several to split it."),
-    )
-
-
-@study_view(Right.REVIEW, "GET", "POST")
-def guide_label(request: Request, study: Study, key: str = "") -> HttpResponse:
-    """Edit or retire a label of the draft; with no key, add one."""
-    draft, actor, done = draft_of(study), request.user, redirect("guide_draft", study.pk)
-    tree = draft.tree if draft else study.tree
-    if key and key not in tree.by_key:
-        raise Http404
-    form, retire = (
-        LabelForm(posted(request, "save"), tree, tree.by_key.get(key)),
-        RetireForm(posted(request, "retire")),
-    )
-    offer(retire, "successors", [choice for choice in label_choices(tree) if choice[0] != key])
-
-    def save(**data: Any) -> HttpResponse:
-        if key:
-            actions.edit_label(study, key, form.label_fields(), actor=actor)
-        else:
-            actions.add_label(
-                study,
-                f"{data['parent']}.{data['key']}".lstrip("."),
-                form.label_fields(),
-                actor=actor,
-            )
-        return done
-
-    def retire_label(successors: list[str]) -> HttpResponse:
-        actions.retire_label(study, key, successors, actor=actor)
-        return done
-
-    context = {"form": form, "retire": retire, "key": key, "tree": tree}
-    return (
-        attempt(form, save)
-        or attempt(retire, retire_label)
-        or render(request, "guide/label.html", context)
-    )

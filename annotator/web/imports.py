@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotator.access import Right
 from annotator.actions.imports import discard_upload, start_import, undo_import, upload_file
+from annotator.formats.columns import column_names
 from annotator.models import Import, Split, Study, User
 from annotator.pipelines.importing.files import uploaded_gold
 from annotator.web.guards import Request, attempt, page_of, posted, study_view
@@ -70,15 +71,10 @@ class ReadingForm(forms.Form):
             for name, column in data.items()
             if name.startswith("role_") and column
         }
-        columns = (
-            [name.strip() for name in data["columns"].replace("，", ",").split(",")]
-            if data["columns"]
-            else []
-        )
         roles = {} if "columns" in self.changed_data or "encoding" in self.changed_data else roles
         return {name: data[name] for name in ("encoding", "date_order", "split")} | {
             "roles": roles,
-            "columns": columns,
+            "columns": column_names(data["columns"]),
         }
 
 

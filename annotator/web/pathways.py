@@ -1,11 +1,9 @@
-"""A post's pathway with its summaries, and a draft one for a pasted text."""
+"""A post's pathway with its summaries."""
 
 from typing import Any
 
-from django import forms
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.translation import gettext_lazy as _
 
 from annotator.access import Right, access_item, visible_items
 from annotator.actions.summaries import (
@@ -15,33 +13,20 @@ from annotator.actions.summaries import (
     redraft_summary,
     sign_summary,
 )
-from annotator.domain.choices import choices_in
 from annotator.domain.errors import Refusal
-from annotator.domain.languages import language_of
-from annotator.domain.pathways import Basis, parts_of
-from annotator.domain.schemes import DEFAULT_SCHEME, SchemeTree, builtin_scheme
+from annotator.domain.pathways import Basis
+from annotator.domain.schemes import SchemeTree
 from annotator.models import Item, Study, Summary
-from annotator.pipelines.masking import masked_text
-from annotator.pipelines.predicting import predicted_units
-from annotator.pipelines.summarisers import text_of
 from annotator.queries.jobs import served_queues
 from annotator.queries.pathways import final_parts, is_out_of_date
 from annotator.queries.reviews import unsigned_items
-from annotator.web.forms import text_area
 from annotator.web.guards import (
     Request,
-    attempt,
     number_in,
     page_of,
-    posted,
     said,
-    signed_in,
     study_view,
 )
-from inference.summaries.extractive import ExtractiveSummariser
-from inference.summaries.interface import Passage
-
-MOST_PASTED = 10_000
 
 
 @study_view(Right.REVIEW)
@@ -55,7 +40,7 @@ def pathways(request: Request, study: Study) -> HttpResponse:
     return render(request, "pathways/list.html", {"page": page, "shows_all": shows_all})
 
 
-def _columns(tree: SchemeTree, text: str, parts: dict[str, Basis]) -> list[dict[str, Any]]:
+def pathway_columns(tree: SchemeTree, text: str, parts: dict[str, Basis]) -> list[dict[str, Any]]:
     return [
         {
             "label": root,
@@ -109,7 +94,7 @@ def pathway(request: Request, study: Study, item_id: int) -> HttpResponse:
         final_parts(item),
         {one.part: one for one in item.summaries.select_related("signed_by")},
     )
-    columns = _columns(study.tree, item.post.text, parts)
+    columns = pathway_columns(study.tree, item.post.text, parts)
     for column in columns:
         key = column["label"].key
         if summary := summaries.get(key):
@@ -158,37 +143,3 @@ def _change_summary(request: Request, item: Item) -> None:
         redraft_summary(item, part, **given)  # type: ignore[arg-type]
     else:
         edit_summary(item, part, data.get("text", ""), **given)  # type: ignore[arg-type]
-
-
-class PasteForm(forms.Form):
-    text = forms.CharField(
-        label=_("What the person wrote"), max_length=MOST_PASTED, widget=text_area(7)
-    )
-
-
-@signed_in
-def quick_pathway(request: Request) -> HttpResponse:
-    """Nothing is stored, queued or sent: the model runs inside this request."""
-    form, tree = PasteForm(posted(request)), builtin_scheme(DEFAULT_SCHEME)
-
-    def draft(text: str) -> HttpResponse:
-        text, language = masked_text(text), language_of(text)
-        [units] = predicted_units([text], tree, None)
-        choices = choices_in([unit["labels"] for unit in units])
-        columns = _columns(
-            tree, text, parts_of(choices, [(unit["start"], unit["end"]) for unit in units])
-        )
-        passages = [
-            Passage([one["text"] for one in column["sentences"]], language) for column in columns
-        ]
-        for column, summary in zip(
-            columns, ExtractiveSummariser().summarise(passages), strict=True
-        ):
-            column["quoted"] = text_of(summary, language)
-        return render(
-            request,
-            "pathways/quick.html",
-            {"form": form, "tree": tree, "columns": columns, "language": language},
-        )
-
-    return attempt(form, draft) or render(request, "pathways/quick.html", {"form": form})

@@ -1,38 +1,35 @@
-"""The review desk."""
+"""The queue of disputes, and the desk at which one is settled."""
 
 from typing import Any
 
 from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from annotator.access import Right, access_item, visible_annotations
 from annotator.actions import reviewing
-from annotator.actions.registry import DOUBT, request_suspects
 from annotator.domain.choices import choices_in, keys_by_unit
 from annotator.domain.segmentation import spans_from_lines
-from annotator.models import Item, Mark, Question, Split, Study
+from annotator.models import Item, Mark, Split, Study
 from annotator.queries import reviews
 from annotator.queries.answers import has_rated, item_version
-from annotator.queries.jobs import latest_job
 from annotator.queries.timelines import timeline_document
-from annotator.web.forms import label_choices, offer, text_area
+from annotator.web.forms import ANY, label_choices, offer, text_area
 from annotator.web.guards import Request, attempt, page_of, posted, study_view
-from annotator.web.middleware import back
 from annotator.web.payloads import OPTIONAL_ID, as_json, body_of
 
 
 class QueueFilter(forms.Form):
     dispute = forms.ChoiceField(
-        label=_("Kind"), choices=[("", _("Any")), *Item.Dispute.choices], required=False
+        label=_("Kind"), choices=[ANY, *Item.Dispute.choices], required=False
     )
     label = forms.ChoiceField(label=_("Label"), required=False)
     language = forms.ChoiceField(
         label=_("Language"),
-        choices=[("", _("Any")), ("zh", "中文"), ("en", "English"), ("es", "Español")],
+        choices=[ANY, ("zh", "中文"), ("en", "English"), ("es", "Español")],
         required=False,
     )
     unsure = forms.BooleanField(label=_("A rater was unsure"), required=False)
@@ -40,7 +37,7 @@ class QueueFilter(forms.Form):
 
 def _filtered_disputes(request: Request, study: Study) -> tuple[QueueFilter, Any]:
     form = QueueFilter(request.GET)
-    offer(form, "label", [("", _("Any")), *label_choices(study.tree)])
+    offer(form, "label", [ANY, *label_choices(study.tree)])
     wanted = form.cleaned_data if form.is_valid() else {}
     items = reviews.disputed_items(request.user, study)
     if wanted.get("dispute"):
@@ -66,19 +63,6 @@ def review_queue(request: Request, study: Study) -> HttpResponse:
         "question_count": reviews.open_questions(study).count(),
     }
     return render(request, "review/queue.html", context)
-
-
-@study_view(Right.REVIEW)
-def spot_check(request: Request, study: Study) -> HttpResponse:
-    if (
-        item_id := reviews.agreed_items(request.user, study)
-        .order_by("?")
-        .values_list("pk", flat=True)
-        .first()
-    ):
-        return redirect("review_item", study.pk, item_id)
-    messages.info(request, _("No agreed post is left to check."))
-    return redirect("review_queue", study.pk)
 
 
 @study_view(Right.REVIEW)
@@ -200,30 +184,3 @@ def sentence_breaks(request: Request, study: Study, item_id: int) -> HttpRespons
     )
     page = {"title": _("Sentence breaks"), "intro": intro, "button": _("Save"), "form": form}
     return attempt(form, change) or render(request, "form_page.html", page)
-
-
-@study_view(Right.REVIEW)
-def questions(request: Request, study: Study) -> HttpResponse:
-    waiting = reviews.open_questions(study).select_related("item__post")
-    return render(request, "review/questions.html", {"page": page_of(request, waiting)})
-
-
-@study_view(Right.REVIEW, "POST")
-def answer(request: Request, study: Study, question_id: int) -> HttpResponse:
-    question = get_object_or_404(Question, pk=question_id, item__study=study)
-    reviewing.answer_question(question, request.POST.get("answer", ""), actor=request.user)
-    messages.success(request, _("Your answer has been sent."))
-    return back(request)
-
-
-@study_view(Right.REVIEW, "GET", "POST")
-def suspects(request: Request, study: Study) -> HttpResponse:
-    if request.method == "POST":
-        request_suspects(study, actor=request.user)
-        return redirect("suspects", study.pk)
-    page = page_of(request, reviews.suspects(request.user, study))
-    return render(
-        request,
-        "review/suspects.html",
-        {"page": page, "job": latest_job(study, DOUBT.function, request.user)},
-    )

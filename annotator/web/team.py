@@ -21,7 +21,7 @@ class InviteForm(forms.Form):
 def team(request: Request, study: Study) -> HttpResponse:
     project, link = study.project, ""
     invitations = live_invitations().filter(project=project).order_by("pk")
-    form = InviteForm(request.POST if request.method == "POST" else None)
+    form = InviteForm(posted(request))
     if posted(request, "revoke"):
         revoke_invitation(
             get_object_or_404(invitations, pk=number_in(request.POST, "revoke")), actor=request.user

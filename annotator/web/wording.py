@@ -2,6 +2,8 @@
 
 from django.utils.translation import gettext_lazy as _
 
+from annotator.web.event_wording import EVENTS
+
 WORDS = {
     "reason": {
         "model": _("Model"),
@@ -178,20 +180,7 @@ WORDS = {
         "language": _("Language"),
         "summary": _("Summary"),
     },
-    "event": {
-        "annotation.submitted": _("Submitted labels"),
-        "assignment.skipped": _("Skipped"),
-        "item.adjudicated": _("Decided"),
-        "item.reopened": _("Reopened"),
-        "item.set_aside": _("Set aside"),
-        "item.sentences_changed": _("Changed the sentence breaks"),
-        "question.asked": _("Asked a senior"),
-        "question.answered": _("Answered a question"),
-        "summary.edited": _("Edited a summary"),
-        "summary.signed": _("Signed a summary"),
-        "summary.discarded": _("Asked for a new draft"),
-        "gold.changed": _("Changed its use as gold"),
-    },
+    "event": EVENTS,
 }
 
 

@@ -19,9 +19,13 @@ class Rule(NamedTuple):
     never_empty: bool = False
 
 
+def sigmoid(odds: np.ndarray) -> np.ndarray:
+    return 1 / (1 + np.exp(-np.clip(odds.astype(float), -30, 30)))
+
+
 def probabilities(task: Task, logits: np.ndarray) -> np.ndarray:
     """Multiply log-odds given the parent down the tree, so that no child outscores its parent."""
-    scores = 1 / (1 + np.exp(-np.clip(logits.astype(float), -30, 30)))
+    scores = sigmoid(logits)
     for parent, children in task.families.items():
         if not task.multiple:
             scores[:, children] /= scores[:, children].sum(axis=1, keepdims=True)

@@ -19,10 +19,6 @@ def messages_of(text: Text) -> list[str]:
     return text.text.split(BREAK)
 
 
-def sigmoid(odds: np.ndarray) -> np.ndarray:
-    return (1 + np.tanh(odds / 2)) / 2  # This form cannot overflow.
-
-
 def first_alarm(curve: Iterable[float]) -> int | None:
     """Return the first round, from 1, whose log-odds are above 0. That decision is final."""
     return next((number for number, odds in enumerate(curve, 1) if odds > 0), None)

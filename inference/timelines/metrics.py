@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from inference.timelines.messages import first_alarm, sigmoid
+from inference.classifiers.decisions import micro_f1, sigmoid
+from inference.timelines.messages import first_alarm
 
 PENALTY_RATE = 0.0326  # Its `p` for depression in 2023.
 ERDE_DEADLINES = (5, 30)
@@ -14,7 +15,7 @@ RANKED_AT_ROUNDS = (1, 5, 30)
 
 
 def class_f1(truth: np.ndarray, chosen: np.ndarray) -> float:
-    return float(2 * (truth & chosen).sum() / max(truth.sum() + chosen.sum(), 1))
+    return micro_f1(truth, chosen, np.ones_like(truth))
 
 
 def macro_f1(truth: np.ndarray, chosen: np.ndarray) -> float:

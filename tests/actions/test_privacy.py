@@ -12,9 +12,11 @@ from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 
+from annotator.actions.projects import open_study
 from annotator.actions.safeguards import configure_project
 from annotator.config.postgres_programs import programs_for
 from annotator.domain.errors import Refusal
+from annotator.domain.schemes import builtin_scheme
 from annotator.formats.sealed import PIECE, Broken, seal, unsealed
 from annotator.models import (
     Backup,
@@ -28,6 +30,7 @@ from annotator.models import (
     Project,
 )
 from annotator.pipelines.masking import masked_text
+from annotator.pipelines.screening import screen_study
 from tests.cast import command, json_lines, read_lines, work_off
 
 MARKER = "zyxquvmarker"
@@ -262,3 +265,14 @@ def test_the_trail_has_views_is_filtered_and_exported_and_cannot_be_changed(stud
     for change in (lambda: Event.objects.update(verb="x"), lambda: Event.objects.all().delete()):
         with pytest.raises(DatabaseError), transaction.atomic():
             change()
+
+
+def test_the_trail_names_a_post_by_the_number_on_its_page(study, ada, jia):
+    ada.adds_posts(study, "One.", "Two.")
+    second = open_study(study.project, builtin_scheme("distortions"), actor=ada.user)
+    screen_study(second)
+    item = second.items.get(pk=jia.claims(second)["item"])
+    assert item.pk not in study.items.values_list("pk", flat=True)
+    [view] = ada.gets("audit", second, topic="views").context["events"]
+    assert view.numbers == [item.pk]
+    assert "Saw posts" in ada.reads("audit", second)

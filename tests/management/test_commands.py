@@ -122,3 +122,11 @@ def test_the_web_process_never_imports_torch():
 
 def test_the_migrations_match_the_models(db):
     assert "No changes" in command("makemigrations", "--check", "--dry-run")
+
+
+def test_help_names_our_commands_and_a_typo_starts_no_database(tmp_path):
+    listed = run(tmp_path, "--help").stdout
+    assert "import_posts" in listed and "flush" not in listed
+    assert run(tmp_path, "--version").stdout.startswith("Pathways ")
+    assert "Did you mean import_posts?" in run(tmp_path, "import_post").stderr
+    assert not (tmp_path / "postgres").exists()

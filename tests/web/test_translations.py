@@ -8,6 +8,8 @@ import pytest
 from django.conf import settings
 
 from annotator.management.commands.update_translations import CATALOGUES
+from annotator.queries.audit import TOPICS
+from annotator.web.event_wording import EVENTS
 
 
 def placeholders(text):
@@ -47,3 +49,10 @@ def test_each_user_reads_pages_labels_and_errors_in_their_language(
     assert page in guide and label in guide and 'data-theme="dark"' in guide
     assert error in ada.reads("import", study, ada.uploads(study, b"{oops}").pk)
     assert "Label posts" in jia.reads("guide", study)
+
+
+def test_every_verb_of_the_audit_trail_has_words():
+    source = "".join(path.read_text() for path in settings.PACKAGE.rglob("*.py"))
+    recorded = set(re.findall(r'(?:record|record_for_account|_audit)\(\s*"([\w.]+)"', source))
+    assert len(recorded) > 50
+    assert recorded.union(*map(str.split, TOPICS.values())) == set(EVENTS)
