@@ -162,7 +162,7 @@ class Ward:
             if kind != "erasing":
                 self.start_job(kind)
             blocked = "SELECT FROM pg_locks WHERE NOT granted AND relation = %s::regclass"
-            deadline = time.monotonic() + 90
+            deadline = time.monotonic() + 240
             while (
                 not (caught := self.query(blocked, f"annotator_{table}"))
                 and time.monotonic() < deadline
@@ -208,6 +208,9 @@ class Ward:
             ]
             % 300,
             "jobs": dict(self.query("SELECT state, count(*) FROM annotator_job GROUP BY state")),
+            "failures": self.query(
+                "SELECT kind, error ->> 'message', error -> 'values' ->> 'kind', count(*) FROM annotator_job WHERE state = 'failed' GROUP BY 1, 2, 3"
+            ),
             "failed_silently": self.query(
                 "SELECT count(*) FROM annotator_job WHERE state = 'failed' AND error IS NULL"
             )[0][0],

@@ -29,5 +29,6 @@ app.conf.update(
     task_publish_retry=False,  # A page must not hang on a dead broker; the sweeper resends.
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
+    worker_redirect_stdouts=False,
     worker_prefetch_multiplier=1,
 )

@@ -1,7 +1,10 @@
 """The one kind of error that people are shown."""
 
+import re
 from collections.abc import Callable, Mapping
 from typing import Any
+
+_FLAG_HINT = re.compile(r" ?[(（]--[^)）]*[)）]")
 
 
 def gettext_noop(message: str) -> str:
@@ -27,11 +30,12 @@ class Refusal(Exception):
 
 
 def worded(document: Mapping[str, Any], translate: Callable[[str], str]) -> str:
+    """For pages, whose readers have a field to fill in and no use for a command's flag."""
     values = {
         name: value if isinstance(value, str) else worded(value, translate)
         for name, value in document["values"].items()
     }
-    message = translate(document["message"])
+    message = _FLAG_HINT.sub("", translate(document["message"]))
     return message % values if values else message
 
 

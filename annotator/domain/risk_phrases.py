@@ -13,7 +13,7 @@ _DIE = r"(?:kill(?:ing)? myself|end(?:ing)? (?:it all|my (?:own )?life)|tak(?:e|
 _MORIR = r"(?:suicidarme|matarme|quitarme la vida|acabar con (?:todo|mi vida)|quitarme de en medio)"
 _PLAN = re.compile(
     rf"""\b(?:going to|gonna|will|i.?ll|decided to|plan(?:ning|ned|s)? (?:to|on)|about to|ready to|intend to) (?:\w+ )?(?:{_DIE}|end it\b)
-|\b(?:i.?m|i am) {_DIE}|\bsuicide (?:note|letter|plan)|\bgoodbye (?:note|letter)|\b(?:picked|chosen|set) (?:the|a) (?:day|date) to die
+|\b(?:i.?m|i am) (?:{_DIE}|ready to die)|\blist[oa] para morir|\bsuicide (?:note|letter|plan)|\bgoodbye (?:note|letter)|\b(?:picked|chosen|set) (?:the|a) (?:day|date) to die
 |\b(?:voy a|he decidido|decid[ií]|pienso|planeo|a punto de|plan para) {_MORIR}|\bme voy a (?:suicidar|matar|quitar la vida)
 |\bme (?:suicido|suicidar[eé]|matar[eé]|quitar[eé] la vida)\b|\b(?:carta|nota) de (?:despedida|suicidio)
 |遗书|遗言|绝笔|约死|自杀计划|交代.{{0,3}}后事|后事.{{0,3}}(?:安排|交代)|(?:决定|准备|打算|计划|就要|我要|我会).{{0,6}}(?:自杀|去死|结束.{{0,3}}(?:生命|这一切)|离开这个世界|了结)""".replace(
@@ -22,7 +22,7 @@ _PLAN = re.compile(
     re.IGNORECASE,
 )
 _MEANS = re.compile(
-    r"""\b(?:hang(?:ing)?|shoot(?:ing)?|drown(?:ing)?|poison(?:ing)?) myself|\boverdos(?:e|ed|ing)\b|\bnoose\b|\b(?:slit|cut)(?:ting)? my wrists?
+    r"""\b(?:cutting|hang(?:ing)?|shoot(?:ing)?|drown(?:ing)?|poison(?:ing)?) myself|\boverdos(?:e|ed|ing)\b|\bnoose\b|\b(?:slit|cut)(?:ting)? my wrists?
 |\bjump(?:ing)? (?:off|from) (?:\w+ ){1,2}(?:bridge|roof|building|cliff|balcony)|\bin front of a train|\b(?:bought|got|have) (?:a|the) (?:rope|gun)\b
 |\b(?:sav|stockpil|hoard)(?:e|ed|ing)? (?:up )?(?:\w+ ){0,2}pills|\b(?:take|took|taking|swallow\w*) all (?:\w+ ){0,3}pills
 |\b(?:ahorcarme|colgarme|envenenarme|sobredosis|soga|cortarme las venas|pegarme un tiro)\b|\b(?:tirarme|saltar|lanzarme) (?:\w+ ){1,3}(?:puente|tren|metro|ventana|balc[oó]n|azotea|v[ií]as)

@@ -19,7 +19,7 @@ from annotator.domain.errors import Refusal
 from annotator.models import Worker
 from annotator.models.files import scratch
 from annotator.models.jobs import SCHEDULER
-from annotator.pipelines.pulse import beat, keep_doing, machine_name
+from annotator.pipelines.pulse import beat, keep_doing, machine_name, stopping
 from annotator.pipelines.sweeping import keep_house, sweep
 
 DEFAULT_PORT = 8000
@@ -94,6 +94,7 @@ def supervise(
         pass
     finally:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
+        stopping.set()
         _stop_children()
         folders.close()
 

@@ -5,7 +5,6 @@ import os
 import shutil
 import socket
 import threading
-import time
 from collections.abc import Callable, Sequence
 
 from django.conf import settings
@@ -17,6 +16,7 @@ from annotator.models import Worker
 logger = logging.getLogger(__name__)
 
 PULSE_SECONDS = 2
+stopping = threading.Event()
 
 
 def machine_name() -> str:
@@ -26,13 +26,14 @@ def machine_name() -> str:
 
 def keep_doing(step: Callable[[], object], seconds: float = PULSE_SECONDS) -> None:
     def repeat() -> None:
-        while True:
+        while not stopping.is_set():
             try:
                 step()
             except Exception:
-                logger.exception("A periodic step failed")
+                if not stopping.is_set():  # Else the database has been stopped under it.
+                    logger.exception("A periodic step failed")
                 connection.close()
-            time.sleep(seconds)
+            stopping.wait(seconds)
 
     threading.Thread(target=repeat, daemon=True).start()
 

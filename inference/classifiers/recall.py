@@ -15,10 +15,10 @@ FEWEST_POSITIVES = 20
 
 # Measured on the training file of the Weibo suicide-risk data, where half the posts are `high`.
 STARTER_TABLE = [
-    {"target": 0.8, "threshold": 0.348, "recall": 0.8, "precision": 0.69},
-    {"target": 0.9, "threshold": 0.154, "recall": 0.9, "precision": 0.61},
-    {"target": 0.95, "threshold": 0.093, "recall": 0.95, "precision": 0.57},
-    {"target": 0.98, "threshold": 0.028, "recall": 0.98, "precision": 0.53},
+    {"target": 0.8, "threshold": 0.317, "recall": 0.8, "precision": 0.67},
+    {"target": 0.9, "threshold": 0.151, "recall": 0.9, "precision": 0.61},
+    {"target": 0.95, "threshold": 0.076, "recall": 0.95, "precision": 0.57},
+    {"target": 0.98, "threshold": 0.016, "recall": 0.98, "precision": 0.52},
 ]
 
 

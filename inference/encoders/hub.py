@@ -18,6 +18,7 @@ TOKENIZER_FILES = ["*.json", "vocab.txt", "merges.txt", "*.model", "*.jinja"]
 WEIGHT_FILES = ["model*.safetensors", "pytorch_model*.bin"]
 
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")  # A worker would log each redraw.
 
 
 def machine_cache() -> Path:
@@ -65,6 +66,7 @@ def pretrained_folder(name: str) -> Path:
             return folder
         # Downloads retry for minutes; one short request finds out whether there is a network.
         hub.get_hf_file_metadata(hub.hf_hub_url(name, "config.json"), timeout=PROBE_SECONDS)
+        print(f"Downloading the model {name}. This happens once.", file=sys.stderr)
         for weights in WEIGHT_FILES:
             folder = Path(hub.snapshot_download(name, allow_patterns=[*TOKENIZER_FILES, weights]))
             if _is_complete(folder):

@@ -119,12 +119,14 @@ def import_file(
                 progress(done, 0)
             if (
                 len(previews) < PREVIEWED_POSTS
+                and done < 10 * PREVIEWED_POSTS
                 and is_dry_run
                 and isinstance(entry, Record)
                 and entry.text
             ):
                 with suppress(Refusal):  # Staging rejects that row.
-                    previews.append(_preview(entry, study.tree))
+                    if (preview := _preview(entry, study.tree)) not in previews:
+                        previews.append(preview)
             yield entry
 
     try:
