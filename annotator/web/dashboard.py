@@ -1,3 +1,5 @@
+from itertools import dropwhile
+
 from django.http import HttpResponse
 from django.shortcuts import render
 
@@ -29,7 +31,7 @@ def dashboard(request: Request, study: Study) -> HttpResponse:
         "labels": labels,
         "charted": CHARTED_POSTS,
         "most_used": max(count for _, count in labels),
-        "by_day": by_day,
+        "by_day": dict(dropwhile(lambda day: not day[1], by_day.items())),
         "busiest": max(by_day.values()),
         "finish": expected_finish(study, states, by_day),
         "standing": standing(study, request.user),
