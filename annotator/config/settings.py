@@ -22,8 +22,6 @@ SECRETS_FILE = secrets_file()
 METRICS_TOKEN = os.environ.get("PATHWAYS_METRICS_TOKEN", "")
 PUBLIC_URL = os.environ.get("PATHWAYS_URL", "").rstrip("/")
 
-for variable in ("HF_HUB_DISABLE_TELEMETRY", "DO_NOT_TRACK"):
-    os.environ[variable] = "1"
 
 INSTALLED_APPS = [
     "annotator",

@@ -17,9 +17,6 @@ TOKENIZER_FILES = ["*.json", "vocab.txt", "merges.txt", "*.model", "*.jinja"]
 # In order of preference. Transformers reads the second kind as tensors only, running no code.
 WEIGHT_FILES = ["model*.safetensors", "pytorch_model*.bin"]
 
-os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")  # A worker would log each redraw.
-
 
 def machine_cache() -> Path:
     """Shared by every installation of this user, so it holds nothing derived from posts."""

@@ -15,8 +15,6 @@ GRAPH_FILE = "network.onnx"
 TOKENIZER_FILE = "tokenizer.json"
 MOST_THREADS = 16
 
-onnxruntime.disable_telemetry_events()
-
 
 class Runner:
     """A graph from one window's `ids` and `focus` to one vector, and the tokenizer that feeds it.

@@ -181,3 +181,8 @@ def test_an_import_can_be_undone_until_someone_works_on_it(study, ada, jia):
 def test_an_upload_past_the_limit_is_refused_before_it_is_read(study, ada):
     response = ada.client.post(url("imports", study), CONTENT_LENGTH=str(5 * 2**30))
     assert response.status_code == 413 and "at most 4 GB" in response.text
+
+
+def test_a_preview_outlasts_the_cached_scheme(imports, monkeypatch):
+    monkeypatch.setattr("annotator.models.studies.TREE_SECONDS", 1e-9)
+    assert imports([{"text": "好累"}, {"text": "好烦"}], "--dry-run") == counts(posts=2)

@@ -98,7 +98,8 @@ def import_file(
 ) -> dict[str, int]:
     """Call inside a transaction. A bad row stops everything, unless it may be skipped."""
     study, options, rejected = batch.study, batch.options, 0
-    reading = reading_for(options, study.tree)
+    tree = study.tree  # Now, since it may take a query, and none can run while rows are copied.
+    reading = reading_for(options, tree)
     gold = options.get("gold") or {}
     has_gold_author = False
     previews: list[dict[str, Any]] = []
@@ -125,7 +126,7 @@ def import_file(
                 and entry.text
             ):
                 with suppress(Refusal):  # Staging rejects that row.
-                    if (preview := _preview(entry, study.tree)) not in previews:
+                    if (preview := _preview(entry, tree)) not in previews:
                         previews.append(preview)
             yield entry
 
