@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 
-from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db import connection, transaction
 from django.utils import timezone
 
-from annotator.access import Right, members_with, require
-from annotator.models import Assignment, Item, Membership, Role, Study, User
+from annotator.access import Right, require
+from annotator.models import Assignment, Item, Membership, Study, User
 from annotator.models.annotations import SENSITIVE
 from annotator.models.sql import bound_query
 
@@ -25,6 +24,25 @@ _REFRESH = f"""
           AND status IN ('waiting', 'reserved', 'claimed')
           AND is_sensitive <> {SENSITIVE.format(item="seat.item_id")}
         ORDER BY id FOR NO KEY UPDATE)
+"""
+# Plain SQL, since every submit of a flagged post runs it. Only opting out or declining strands one.
+_STRANDED = """
+    WITH juniors AS (
+        SELECT user_id, takes_flagged
+        FROM annotator_membership member JOIN annotator_user account ON account.id = user_id
+        WHERE project_id = %(project)s AND role = 'junior' AND member.is_active AND account.is_active)
+    SELECT item_id FROM annotator_assignment seat JOIN annotator_item item ON item.id = item_id
+    WHERE (item_id = %(item)s OR %(item)s IS NULL)
+      AND seat.study_id IN (SELECT id FROM annotator_study WHERE project_id = %(project)s)
+      AND state = 'open' AND status = 'waiting' AND is_sensitive AND seat_count > 0
+      AND (EXISTS (SELECT FROM juniors WHERE NOT takes_flagged) OR EXISTS (
+          SELECT FROM annotator_assignment
+          WHERE item_id = item.id AND round = item.round AND status = 'withdrawn'))
+      AND NOT EXISTS (SELECT FROM annotator_assignment
+                      WHERE item_id = item.id AND status IN ('claimed', 'reserved') OFFSET 0)
+      AND NOT EXISTS (SELECT FROM juniors WHERE takes_flagged AND NOT EXISTS (
+          SELECT FROM annotator_assignment
+          WHERE item_id = item.id AND round = seat.round AND rater_id = user_id))
 """
 
 
@@ -53,32 +71,18 @@ def choose_exposure(study: Study, *, takes_flagged: bool, actor: User) -> None:
     """It is not audited: the choice is no mark against anyone."""
     require(actor, study.project_id, Right.LABEL)
     actor.memberships.filter(project=study.project_id).update(takes_flagged=takes_flagged)
-    hand_stranded_to_seniors(Item.objects.filter(study__project=study.project_id), study)
+    hand_stranded_to_seniors(study)
 
 
-def hand_stranded_to_seniors(items: QuerySet[Item], study: Study) -> None:
+def hand_stranded_to_seniors(study: Study, item_id: int | None = None) -> None:
     """A flagged item that has been begun, and that no junior is left to take, goes to review.
 
-    One that nobody has begun stays in the queue, from which seniors can label too.
+    One that nobody has begun stays in the queue, from which seniors can label too. With no item
+    named, it looks at the whole project.
     """
-    juniors = members_with(study.project_id, Right.LABEL).filter(role=Role.JUNIOR)
-    willing = juniors.filter(takes_flagged=True)
-    if not juniors.filter(takes_flagged=False).exists():  # Then only declining can strand one.
-        declined = Assignment.objects.filter(
-            item=OuterRef("pk"), round=OuterRef("round"), status="withdrawn"
-        )
-        items = items.filter(Exists(declined))
-    had_it = Assignment.objects.filter(
-        item=OuterRef(OuterRef("item")), round=OuterRef(OuterRef("round")), rater=OuterRef("user")
-    )
-    stranded = Assignment.objects.filter(
-        ~Exists(willing.filter(~Exists(had_it))),
-        item__in=items.filter(state=Item.State.OPEN),
-        status=Assignment.Status.WAITING,
-        is_sensitive=True,
-        seat_count__gt=0,
-    ).exclude(item__assignments__status__in=["claimed", "reserved"])
-    ids = list(stranded.values_list("item", flat=True))
+    with connection.cursor() as cursor:
+        cursor.execute(_STRANDED, {"project": study.project_id, "item": item_id})
+        ids = [item for (item,) in cursor]
     if ids:
         Item.objects.filter(pk__in=ids, state=Item.State.OPEN).update(
             state=Item.State.DISPUTED, dispute=Item.Dispute.SKIPPED

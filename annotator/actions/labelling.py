@@ -190,7 +190,7 @@ def submit_annotation(
             compare(item, answers)
             item.save(update_fields=["state", "dispute", "final", "final_at", "needs_summary"])
         elif seat.is_sensitive:
-            hand_stranded_to_seniors(Item.objects.filter(pk=item.pk), study)
+            hand_stranded_to_seniors(study, item.pk)
     conclude_qualifying(seat)
     return annotation
 
@@ -256,7 +256,7 @@ def decline_assignment(study: Study, seat_id: int, *, actor: User) -> None:
     conclude_qualifying(seat)
     if seat.purpose == Purpose.WORK and seat.item.state == Item.State.OPEN:
         open_seat(seat, number=seat.number)
-        hand_stranded_to_seniors(Item.objects.filter(pk=seat.item_id), study)
+        hand_stranded_to_seniors(study, seat.item_id)
 
 
 def _can_still_be_filled(seat: Assignment) -> bool:

@@ -23,6 +23,7 @@ from annotator.pipelines.pulse import beat, keep_doing, machine_name, stopping
 from annotator.pipelines.sweeping import keep_house, sweep
 
 DEFAULT_PORT = 8000
+WEB_PROCESSES = 4  # Even on two cores: requests in one process queue for the GIL at every query.
 # Threads for each queue, and how far it stands back so that pages stay quick.
 WORKERS = {"screening": (4, 5), "default": (4, 8), "models": (1, 15), "training": (1, 19)}
 PARTS = ("web", SCHEDULER, *WORKERS)
@@ -122,15 +123,8 @@ def _stop_children() -> None:
 def _web_command(listener: socket.socket) -> list[str]:
     return [
         *(sys.executable, "-m", "gunicorn", "annotator.config.wsgi"),
-        *(
-            "--bind",
-            f"fd://{listener.fileno()}",
-            "--workers",
-            str(min(max(os.cpu_count() or 2, 2), 4)),
-            "--threads",
-            "8",
-            "--preload",
-        ),
+        *("--bind", f"fd://{listener.fileno()}", "--preload"),
+        *("--workers", str(WEB_PROCESSES), "--threads", "8"),
         *("--timeout", "300", "--keep-alive", "30", "--log-level", "error", "--no-control-socket"),
     ]
 

@@ -14,6 +14,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext_noop
+from psycopg.errors import DiskFull
 
 from annotator.domain.errors import Refusal
 from annotator.models import Job
@@ -124,9 +125,20 @@ def run_job(job_id: UUID | str, watcher: Watcher | None = None) -> Any:
         run.finish(Job.State.CANCELLED)
         raise
     except Exception as error:
-        is_full = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
-        cause = Refusal(NO_SPACE) if is_full else Refusal(CRASHED, kind=type(error).__name__)
+        cause = (
+            Refusal(NO_SPACE)
+            if _is_disk_full(error)
+            else Refusal(CRASHED, kind=type(error).__name__)
+        )
         run.finish(Job.State.FAILED, error=cause.as_document())
         raise
     run.finish(Job.State.DONE, result=result)
     return result
+
+
+def _is_disk_full(error: BaseException | None) -> bool:
+    """Django and XlsxWriter each wrap it in an error of their own."""
+    if error is None or isinstance(error, DiskFull):
+        return bool(error)
+    is_full = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
+    return is_full or _is_disk_full(error.__cause__ or error.__context__)

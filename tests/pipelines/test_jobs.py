@@ -3,6 +3,8 @@ from datetime import timedelta
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
+from xlsxwriter import Workbook
+from xlsxwriter.exceptions import FileCreateError
 
 from annotator.actions.jobs import send
 from annotator.config.celery import app
@@ -73,3 +75,14 @@ def test_a_cancelled_job_does_not_run(study, ada, job):
     ada.posts("job", study, job.pk)
     work_off()
     assert not Post.objects.exists()
+
+
+def test_a_full_disk_is_named_even_when_a_library_wraps_the_error(job, monkeypatch):
+    def write_workbook(*given, **options):
+        Workbook("/dev/full").close()
+
+    monkeypatch.setattr("annotator.pipelines.importing.files.import_file", write_workbook)
+    with pytest.raises(FileCreateError):
+        run_job(job.pk)
+    job.refresh_from_db()
+    assert job.error_text.startswith("The disk is full")
