@@ -18,7 +18,7 @@ from annotator.web.guards import PAGE_SIZE, Request, number_in, said, study_view
 
 MOST_COUNTED = 1000
 
-SEARCHED_AT_ONCE = 200_000  # Words have no index, and this many take a quarter of a second.
+SEARCHED_AT_ONCE = 125_000  # Words have no index, and this many take about a fifth of a second.
 
 
 class SearchForm(forms.Form):
