@@ -20,7 +20,7 @@ class Rule(NamedTuple):
 
 
 def sigmoid(odds: np.ndarray) -> np.ndarray:
-    return 1 / (1 + np.exp(-np.clip(odds.astype(float), -30, 30)))
+    return 1 / (1 + np.exp(-np.clip(odds.astype(float), -40, 40)))
 
 
 def probabilities(task: Task, logits: np.ndarray) -> np.ndarray:

@@ -77,6 +77,7 @@ def test_a_cancelled_job_does_not_run(study, ada, job):
     assert not Post.objects.exists()
 
 
+@pytest.mark.filterwarnings("ignore:Exception ignored in. <function ZipFile")
 def test_a_full_disk_is_named_even_when_a_library_wraps_the_error(job, monkeypatch):
     def write_workbook(*given, **options):
         Workbook("/dev/full").close()
