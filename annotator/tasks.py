@@ -12,9 +12,9 @@ from django.utils import timezone
 
 from annotator.domain.errors import Refusal
 from annotator.models import Job
-from annotator.pipelines.pulse import beat, keep_doing
-from annotator.pipelines.running import JobStopped, run_job
-from annotator.pipelines.sweeping import WORKER_DIED
+from annotator.pipelines.operations.pulse import beat, keep_doing
+from annotator.pipelines.operations.running import JobStopped, run_job
+from annotator.pipelines.operations.sweeping import WORKER_DIED
 
 logger = logging.getLogger(__name__)
 
@@ -33,7 +33,7 @@ def run_quietly(job_id: str) -> None:
     """The job's row already tells people what happened. Celery would log the message too."""
     try:
         run_job(job_id)
-    except (Refusal, JobStopped):
+    except Refusal, JobStopped:
         pass
     except Exception:
         logger.exception("Job %s failed", job_id)

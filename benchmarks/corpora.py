@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from annotator.domain.schemes import builtin_scheme
+from annotator.domain.studies.schemes import builtin_scheme
 from inference.classifiers import Example, Task, Text
 
 

@@ -30,7 +30,7 @@ FAULTS = [*JOBS] + ["web"] * 18 + ["redis"] * 8 + ["postgres"] * 7 + ["twice"] *
 
 
 def make_team():
-    from annotator.actions.tokens import create_token
+    from annotator.actions.accounts.tokens import create_token
     from annotator.models import Project, User
 
     Project.objects.update(daily_cap=100_000)

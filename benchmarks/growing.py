@@ -56,14 +56,17 @@ def furnish_home(raters):
     """Run inside the home. Return each page's address, and what signs people in."""
     from django.test.utils import setup_test_environment
 
-    from annotator.actions.tokens import create_token
+    from annotator.actions.accounts.tokens import create_token
     from annotator.models import Project, Role
     from tests.cast import Person
     from tests.web.tour import furnish
 
     setup_test_environment()
     ada, jia, jon, sara = map(
-        Person, ["Ada", "Jia", "Jon", "Sara"], [Role.ADMIN, Role.JUNIOR, Role.JUNIOR, Role.SENIOR]
+        Person,
+        ["Ada", "Jia", "Jon", "Sara"],
+        [Role.ADMIN, Role.JUNIOR, Role.JUNIOR, Role.SENIOR],
+        strict=False,
     )
     study = ada.opens_study(jia, jon, sara)
     urls = furnish(study, ada, jia, jon, sara)
@@ -83,9 +86,9 @@ def furnish_home(raters):
 def grow(data, size):
     from django.db import connection, transaction
 
-    from annotator.domain.sentences import sentence_spans
+    from annotator.domain.posts.sentences import sentence_spans
     from annotator.models import Study, User
-    from annotator.models.encryption import encrypt
+    from annotator.models.privacy.encryption import encrypt
 
     study, texts = Study.objects.get(), [post["text"] for post in made_up_posts(Path(data), 5003)]
     values = {

@@ -2,7 +2,7 @@
 
 import time
 
-from annotator.formats.writers.posts import write_lines
+from annotator.formats.datasets.writers.posts import write_lines
 from benchmarks.corpora import distortions, json_lines, task_for
 from benchmarks.homes import scratch_home
 from benchmarks.quick_models import f1_of
@@ -50,7 +50,7 @@ def identifiers(data):
 
 
 def masking_cost(data):
-    from annotator.pipelines.masking import masked_texts
+    from annotator.pipelines.privacy.masking import masked_texts
 
     def masked(examples):
         texts = masked_texts([example.text.text for example in examples])
@@ -67,7 +67,7 @@ def masking_cost(data):
 
 def screen_and_suggest():
     from annotator.models import Job, Prediction
-    from annotator.pipelines.running import run_job
+    from annotator.pipelines.operations.running import run_job
 
     started = time.monotonic()
     while job := Job.objects.filter(state="queued").order_by("created_at").first():

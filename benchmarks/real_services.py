@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.request import urlopen
 
-from annotator.formats.writers.posts import write_lines
+from annotator.formats.datasets.writers.posts import write_lines
 from benchmarks.corpora import json_lines
 from benchmarks.homes import scratch_home
 from inference.classifiers.starter import starter_examples
@@ -93,12 +93,12 @@ def _served(model):
 
 def ask_for_everything():
     """Run inside the home: suggest labels for the open posts, and summarise one final post."""
-    from annotator.actions.jobs import create_job
-    from annotator.actions.suggestions import SUGGEST
-    from annotator.actions.summaries import SUMMARISE
+    from annotator.actions.learning.suggestions import SUGGEST
+    from annotator.actions.operations.jobs import create_job
+    from annotator.actions.pathways import SUMMARISE
     from annotator.models import Prediction, Study, Summary
-    from annotator.pipelines.running import run_job
-    from annotator.pipelines.screening import screen_study
+    from annotator.pipelines.operations.running import run_job
+    from annotator.pipelines.posts.screening import screen_study
 
     screen_study(study := Study.objects.get())
     Prediction.objects.all().delete()

@@ -5,7 +5,7 @@ import os
 import subprocess
 import time
 
-from annotator.formats.writers.posts import write_lines
+from annotator.formats.datasets.writers.posts import write_lines
 from benchmarks.corpora import made_up_posts
 from benchmarks.homes import scratch_home
 from benchmarks.visiting import Visitor, workbench_figures
@@ -20,7 +20,7 @@ def make_team():
     from django.test import Client
 
     from annotator.models import Study, User
-    from annotator.pipelines.screening import screen_study
+    from annotator.pipelines.posts.screening import screen_study
 
     study, started = Study.objects.get(), time.monotonic()
     result = {"screening_posts_per_s": round(screen_study(study) / (time.monotonic() - started))}
@@ -39,7 +39,7 @@ def make_team():
 
 def recount():
     from annotator.models import Study
-    from annotator.pipelines.agreement import store_count
+    from annotator.pipelines.findings.agreement import store_count
 
     started = time.monotonic()
     count = store_count(Study.objects.get())
@@ -94,8 +94,8 @@ def double_rated(data):
     """Import, export and the recount when two of ten raters have labelled every post."""
     import random
 
-    from annotator.domain.schemes import builtin_scheme
-    from annotator.domain.sentences import sentence_spans
+    from annotator.domain.posts.sentences import sentence_spans
+    from annotator.domain.studies.schemes import builtin_scheme
 
     chance, keys = random.Random(0), [key for key in builtin_scheme("abcd").keys if "." in key]
 

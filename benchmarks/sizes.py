@@ -9,7 +9,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 from annotator.api.urls import IN_STUDY
-from annotator.formats.writers.posts import write_lines
+from annotator.formats.datasets.writers.posts import write_lines
 from benchmarks.corpora import made_up_posts
 from benchmarks.growing import furnish_home, grow
 from benchmarks.homes import scratch_home
@@ -121,7 +121,7 @@ def every_door(data):
 
 
 def start_suggesting():
-    from annotator.actions.suggestions import request_suggestions
+    from annotator.actions.learning.suggestions import request_suggestions
     from annotator.models import Study
 
     request_suggestions(Study.objects.get())
@@ -133,7 +133,7 @@ def predictions_made():
 
     return {
         "predictions": Prediction.objects.count(),
-        "still_suggesting": Job.objects.filter(kind="suggesting.suggest", state="running").exists(),
+        "still_suggesting": Job.objects.filter(kind="learning.suggest", state="running").exists(),
     }
 
 

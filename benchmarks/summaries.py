@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sklearn.metrics import roc_auc_score
 
-from annotator.formats.writers.posts import write_lines
+from annotator.formats.datasets.writers.posts import write_lines
 from benchmarks.corpora import json_lines, table
 from benchmarks.homes import scratch_home
 from inference.summaries.metrics import overlap_figures

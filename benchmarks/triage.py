@@ -7,7 +7,7 @@ from urllib.request import Request, urlopen
 
 import numpy as np
 
-from annotator.formats.writers.posts import write_lines
+from annotator.formats.datasets.writers.posts import write_lines
 from benchmarks.corpora import json_lines, made_up_posts, suicide_risk, table
 from benchmarks.homes import scratch_home
 from inference.classifiers import load_classifier
@@ -50,7 +50,7 @@ def timelines(data, recipes):
 def triage_scores(data):
     """Run inside the home, with the model and threshold that screening would use."""
     from annotator.models import Project
-    from annotator.pipelines.masking import masked_texts
+    from annotator.pipelines.privacy.masking import masked_texts
     from annotator.queries.triage import risk_model
 
     posts, project = suicide_risk(Path(data), "test"), Project.objects.get()
@@ -80,8 +80,8 @@ def risk_recall(data):
 
 
 def go_live():
-    from annotator.actions.registry import request_training
-    from annotator.actions.tokens import create_token
+    from annotator.actions.accounts.tokens import create_token
+    from annotator.actions.learning.registry import request_training
     from annotator.models import Project, User
 
     Project.objects.update(is_live=True)

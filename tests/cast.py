@@ -10,14 +10,14 @@ from django.core.management import call_command
 from django.test import Client
 from django.urls import reverse
 
-from annotator.actions.projects import configure_study
-from annotator.actions.tokens import create_token
+from annotator.actions.accounts.tokens import create_token
+from annotator.actions.studies.projects import configure_study
 from annotator.domain.errors import Refusal
 from annotator.models import Job, Role, Study, User
-from annotator.pipelines.running import run_job
-from annotator.pipelines.sweeping import sweep
+from annotator.pipelines.operations.running import run_job
+from annotator.pipelines.operations.sweeping import sweep
 
-MODEL_JOBS = ("suggesting.suggest", "summarising.check", "risk.score_backlog")
+MODEL_JOBS = ("learning.suggest", "pathways.check", "triage.score")
 
 
 def work_off(*, models=False):

@@ -4,14 +4,14 @@ from django.db import transaction
 from django.utils.translation import gettext_noop
 
 from annotator.access import Right, require
-from annotator.actions.audit import record
-from annotator.actions.jobs import JobKind, enqueue
+from annotator.actions.operations.jobs import JobKind, enqueue
+from annotator.actions.privacy.audit import record
 from annotator.domain.errors import Refusal
-from annotator.formats.writing import check_format
+from annotator.formats.datasets.writing import check_format
 from annotator.models import Dataset, ExportFile, Job, Study, User
 
-EXPORT = JobKind("exporting.export", gettext_noop("Exporting a dataset"))
-COMPARE = JobKind("exporting.compare_datasets", gettext_noop("Comparing datasets"))
+EXPORT = JobKind("datasets.export", gettext_noop("Exporting a dataset"))
+COMPARE = JobKind("datasets.compare", gettext_noop("Comparing datasets"))
 
 
 def why_empty(study: Study) -> Refusal:

@@ -9,7 +9,7 @@ from rest_framework.permissions import SAFE_METHODS, BasePermission
 from rest_framework.throttling import UserRateThrottle
 
 from annotator.models import Token, User
-from annotator.queries.team import token_digest
+from annotator.queries.accounts import token_digest
 
 
 class BearerToken(TokenAuthentication):

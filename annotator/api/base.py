@@ -15,7 +15,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotator.access import Right, access_study
-from annotator.actions.audit import note_viewed
+from annotator.actions.privacy.audit import note_viewed
 from annotator.api.errors import ErrorSerializer
 from annotator.models import Flag, Item, Study, Summary, User
 
@@ -130,7 +130,7 @@ def _paged(
     paging.ordering = ordering
     try:
         page = paging.paginate_queryset(rows, request)
-    except (ValueError, DjangoValidationError):
+    except ValueError, DjangoValidationError:
         raise serializers.ValidationError({"cursor": ["Use the cursor as it was given."]}) from None
     _note_viewed(page, subject, request.user)
     return paging.get_paginated_response(serializer(page, many=True).data)

@@ -8,8 +8,8 @@ from rest_framework import serializers
 from annotator.access import Right, access_export, visible_datasets
 from annotator.actions.datasets import note_download, request_export
 from annotator.api.base import Endpoint, operation
-from annotator.api.jobs import JobSerializer
-from annotator.formats.writing import FORMATS
+from annotator.api.operations import JobSerializer
+from annotator.formats.datasets.writing import FORMATS
 from annotator.models import Dataset, ExportFile, Job, Study, User
 
 
@@ -61,3 +61,9 @@ class OneFile(Endpoint):
             filename=file.download_name,
             content_type="application/octet-stream",
         )
+
+
+IN_STUDY = {
+    "/datasets": Datasets,
+    "/files/<uuid:file_id>": OneFile,
+}

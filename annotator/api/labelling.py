@@ -3,17 +3,17 @@ from typing import Any
 from rest_framework import serializers
 
 from annotator.access import Right, access_assignment, access_item, visible_annotations
-from annotator.actions.labelling import Answer, skip_assignment, submit_annotation
-from annotator.actions.queue import claim_next
-from annotator.actions.reviewing import adjudicate, reopen_item
+from annotator.actions.labelling.answering import Answer, skip_assignment, submit_annotation
+from annotator.actions.labelling.queue import claim_next
+from annotator.actions.labelling.reviewing import adjudicate, reopen_item
 from annotator.api.base import Endpoint, id_field, operation
 from annotator.api.posts import UnitSerializer, units_of
 from annotator.domain.choices import choices_in, keys_by_unit
 from annotator.domain.errors import Refusal
 from annotator.models import Annotation, Assignment, Item, Study, User
-from annotator.queries.answers import item_version
-from annotator.queries.reviews import disputed_items
-from annotator.queries.seats import seat_document
+from annotator.queries.labelling.answers import item_version
+from annotator.queries.labelling.reviews import disputed_items
+from annotator.queries.labelling.seats import seat_document
 
 
 def _labels_field(**options: Any) -> serializers.ListField:
@@ -170,3 +170,12 @@ class Reopening(Endpoint):
     def post(self, user: User, study: Study, post_id: int) -> None:
         """Return a final post to the disputes."""
         reopen_item(access_item(user, study, post_id), actor=user)
+
+
+IN_STUDY = {
+    "/posts/<int:post_id>/reopening": Reopening,
+    "/queue": Queue,
+    "/skips": Skips,
+    "/annotations": Annotations,
+    "/adjudications": Adjudications,
+}

@@ -6,17 +6,17 @@ from rest_framework import serializers
 from rest_framework.parsers import MultiPartParser
 
 from annotator.access import Right, access_item
-from annotator.actions.imports import start_import, upload_file
+from annotator.actions.posts.imports import start_import, upload_file
 from annotator.api.base import Endpoint, operation
-from annotator.api.jobs import JobSerializer
+from annotator.api.operations import JobSerializer
 from annotator.domain.choices import keys_by_unit
-from annotator.formats.records import MAX_POST_LENGTH
-from annotator.formats.writers.posts import write_lines
+from annotator.formats.datasets.writers.posts import write_lines
+from annotator.formats.posts.records import MAX_POST_LENGTH
 from annotator.models import Import, Item, Job, Split, Study, User
-from annotator.models.files import nameless_file
-from annotator.pipelines.importing.files import import_file, uploaded_gold
-from annotator.queries.search import matching_items
-from annotator.queries.timelines import timeline_document
+from annotator.models.operations.files import nameless_file
+from annotator.pipelines.posts.importing.files import import_file, uploaded_gold
+from annotator.queries.posts.search import matching_items
+from annotator.queries.posts.timelines import timeline_document
 
 MOST_POSTS = 10_000
 
@@ -165,3 +165,11 @@ class Imports(Endpoint):
             actor=user,
         )
         return start_import(batch, {}, is_dry_run=is_dry_run, actor=user)
+
+
+IN_STUDY = {
+    "/posts": Posts,
+    "/posts/search": Search,
+    "/posts/<int:post_id>": OnePost,
+    "/imports": Imports,
+}

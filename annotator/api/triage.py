@@ -4,10 +4,11 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 
 from annotator.access import Right, access_assignment
-from annotator.actions.labelling import decline_assignment
-from annotator.actions.triage import acknowledge_flag, close_flag, escalate_item
+from annotator.actions.labelling.answering import decline_assignment
+from annotator.actions.triage.flags import acknowledge_flag, close_flag, escalate_item
+from annotator.actions.triage.settings import LIMITS, configure_project
 from annotator.api.base import Endpoint, id_field, operation
-from annotator.models import Flag, Study, User
+from annotator.models import Flag, Project, Study, User
 
 
 class FlagSerializer(serializers.ModelSerializer):
@@ -72,3 +73,35 @@ class Declines(Endpoint):
     def post(self, user: User, study: Study, assignment: int) -> None:
         """Hand a flagged post back, with no mark against you."""
         decline_assignment(study, assignment, actor=user)
+
+
+class SafeguardsSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Project
+        fields = ["is_live", "protocol", "requires_second_factor", *LIMITS]
+        extra_kwargs: dict[str, Any] = {
+            name: {"min_value": least, "max_value": most} for name, (least, most) in LIMITS.items()
+        } | {"protocol": {"max_length": 10_000}}
+
+
+class Safeguards(Endpoint):
+    @operation(Right.READ, gives=SafeguardsSerializer)
+    def get(self, user: User, study: Study) -> Project:
+        """The project's settings for triage, exposure and retention."""
+        return study.project
+
+    @operation(Right.MANAGE, takes=SafeguardsSerializer, gives=SafeguardsSerializer)
+    def patch(self, user: User, study: Study, **settings: Any) -> Project:
+        """Change some of them. A retention period that would erase posts now is refused."""
+        configure_project(study.project, actor=user, **settings)
+        return study.project
+
+
+IN_STUDY = {
+    "/declines": Declines,
+    "/escalations": Escalations,
+    "/flags": Flags,
+    "/flags/<int:flag_id>/acknowledgement": Acknowledgement,
+    "/flags/<int:flag_id>/outcome": Outcome,
+    "/safeguards": Safeguards,
+}

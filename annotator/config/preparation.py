@@ -13,7 +13,7 @@ from filelock import FileLock
 from annotator.config.private_database import private_database
 from annotator.domain.errors import Refusal
 from annotator.models import Installation
-from annotator.models.encryption import keyed_digest
+from annotator.models.privacy.encryption import keyed_digest
 
 MIGRATION_LOCK = 7_000_001
 

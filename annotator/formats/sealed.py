@@ -38,7 +38,7 @@ def unsealed(source: IO[bytes], key: bytes, name: str) -> Iterator[bytes]:
         record = source.read(NONCE + PIECE + TAG)
         try:
             piece = cipher.decrypt(record[:NONCE], record[NONCE:], f"{name} {number}".encode())
-        except (InvalidTag, ValueError):
+        except InvalidTag, ValueError:
             raise Broken from None
         yield piece
         if len(piece) < PIECE:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from annotator.formats.records import Row
+from annotator.formats.posts.records import Row
 
 
 def with_messages(row: Row, messages: Sequence[dict[str, Any]], onset_post: int | None) -> Row:
@@ -34,7 +34,7 @@ def unfolded(rows: Iterator[tuple[int, Any]]) -> Iterator[tuple[int, Any]]:
     for number, row in rows:
         try:
             parts = list(_message_rows(row))
-        except (LookupError, TypeError, ValueError):
+        except LookupError, TypeError, ValueError:
             parts = [{}]  # The reader rejects it, with its line.
         yield from ((number, part) for part in parts)
 

@@ -9,12 +9,12 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandParser
 from tqdm import tqdm
 
-from annotator.formats.columns import column_names
-from annotator.formats.records import Reading
-from annotator.formats.writers.posts import write_lines
-from annotator.formats.writing import replacing
+from annotator.formats.datasets.writers.posts import write_lines
+from annotator.formats.datasets.writing import replacing
+from annotator.formats.posts.columns import column_names
+from annotator.formats.posts.records import Reading
 from annotator.models import Job, Study
-from annotator.pipelines.running import Watcher, run_job
+from annotator.pipelines.operations.running import Watcher, run_job
 
 
 class PathwaysCommand(BaseCommand):
@@ -62,7 +62,9 @@ class PathwaysCommand(BaseCommand):
             return run_job(job.pk, watcher)
 
     def screen(self, study: Study) -> None:
-        from annotator.pipelines.screening import screen_study  # It loads numpy, which few need.
+        from annotator.pipelines.posts.screening import (
+            screen_study,  # It loads numpy, which few need.
+        )
 
         with self.progress("Preparing posts") as watcher:
             screen_study(study, watcher)

@@ -10,11 +10,11 @@ from django.core.mail import get_connection
 from django.db import transaction
 from django.utils.module_loading import import_string
 
-from annotator.actions.files import listed_files
+from annotator.actions.operations.files import listed_files
 from annotator.domain.errors import Refusal
 from annotator.domain.hosts import check_serving
-from annotator.models.files import StoredFile, hold_files, scratch
-from annotator.queries.status import installation_status
+from annotator.models.operations.files import StoredFile, hold_files, scratch
+from annotator.queries.operations.status import installation_status
 from inference.encoders.embeddings import sentence_encoder
 from inference.encoders.hub import is_fetched
 from inference.names.latin import recogniser

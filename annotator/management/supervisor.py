@@ -14,13 +14,13 @@ from django.conf import settings
 from django.db import DatabaseError, connection
 from django.utils.module_loading import import_string
 
-from annotator.actions.files import tidy_this_machine
+from annotator.actions.operations.files import tidy_this_machine
 from annotator.domain.errors import Refusal
 from annotator.models import Worker
-from annotator.models.files import scratch
-from annotator.models.jobs import SCHEDULER
-from annotator.pipelines.pulse import beat, keep_doing, machine_name, stopping
-from annotator.pipelines.sweeping import keep_house, sweep
+from annotator.models.operations.files import scratch
+from annotator.models.operations.jobs import SCHEDULER
+from annotator.pipelines.operations.pulse import beat, keep_doing, machine_name, stopping
+from annotator.pipelines.operations.sweeping import keep_house, sweep
 
 DEFAULT_PORT = 8000
 WEB_PROCESSES = 4  # Even on two cores: requests in one process queue for the GIL at every query.
@@ -37,7 +37,7 @@ def listen(host: str, port: int | None) -> socket.socket:
         listener = socket.create_server(
             (host, DEFAULT_PORT if port is None else port), backlog=1024
         )
-    except (OSError, OverflowError):
+    except OSError, OverflowError:
         if port is None:
             return listen(host, 0)
         raise Refusal(

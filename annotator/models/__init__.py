@@ -1,19 +1,28 @@
-from annotator.models.annotations import Annotation, Assignment, Mark, Prediction, Question
-from annotator.models.calibration import AgreementCount, CalibrationRound, Gold, Qualification
-from annotator.models.datasets import Dataset, ExportFile, Import
-from annotator.models.embeddings import Embedding
-from annotator.models.erasure import Erasure, Quotation, Tombstone
-from annotator.models.events import Event
-from annotator.models.installation import Backup, Installation
-from annotator.models.items import Item
-from annotator.models.jobs import Job, Worker
-from annotator.models.language_models import CachedReply, Endpoint, Prompt
-from annotator.models.people import Invitation, Membership, Project, Role, User
-from annotator.models.posts import Author, Post, Split
-from annotator.models.registry import Suspect, TrainedModel
-from annotator.models.studies import Scheme, Study
-from annotator.models.summaries import Summary
-from annotator.models.tokens import Token
+from annotator.models.accounts.people import Invitation, Membership, Role, User
+from annotator.models.accounts.tokens import Token
+from annotator.models.datasets import Dataset, ExportFile
+from annotator.models.findings import AgreementCount
+from annotator.models.labelling.annotations import (
+    Annotation,
+    Assignment,
+    Mark,
+    Prediction,
+    Question,
+)
+from annotator.models.labelling.calibration import CalibrationRound, Gold, Qualification
+from annotator.models.labelling.items import Item
+from annotator.models.learning.embeddings import Embedding
+from annotator.models.learning.registry import Suspect, TrainedModel
+from annotator.models.llm import CachedReply, Endpoint, Prompt
+from annotator.models.operations.installation import Backup, Installation
+from annotator.models.operations.jobs import Job, Worker
+from annotator.models.pathways import Summary
+from annotator.models.posts.imports import Import
+from annotator.models.posts.posts import Author, Post, Split
+from annotator.models.privacy.erasure import Erasure, Quotation, Tombstone
+from annotator.models.privacy.events import Event
+from annotator.models.studies.projects import Project
+from annotator.models.studies.studies import Scheme, Study
 from annotator.models.triage import Flag
 
 __all__ = [

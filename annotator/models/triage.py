@@ -5,8 +5,9 @@ from django.db.models import Q
 from django.db.models.functions import Now
 from django.utils.translation import gettext_lazy as _
 
-from annotator.models.people import Project, User
-from annotator.models.posts import Author, Post
+from annotator.models.accounts.people import User
+from annotator.models.posts.posts import Author, Post
+from annotator.models.studies.projects import Project
 
 
 class Flag(models.Model):

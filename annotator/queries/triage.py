@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 from django.db.models import BigIntegerField, F, Q, QuerySet, Window
 from django.db.models.functions import Coalesce, RowNumber
 
-from annotator.domain.schemes import RISK_SCHEME
+from annotator.domain.studies.schemes import RISK_SCHEME
 from annotator.models import Flag, Post, Project, Study, TrainedModel
-from annotator.queries.registry import model_in_use
+from annotator.queries.learning import model_in_use
 from inference.classifiers.recall import STARTER_TABLE
 
 WORKLOAD_SAMPLE = 5000

@@ -8,7 +8,7 @@ from django.forms.renderers import TemplatesSetting
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
-from annotator.domain.schemes import SchemeTree
+from annotator.domain.studies.schemes import SchemeTree
 
 ANY = ("", _("Any"))
 

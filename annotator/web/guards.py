@@ -16,7 +16,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from django_htmx.middleware import HtmxDetails
 
 from annotator.access import Right, access_study
-from annotator.actions.audit import note_viewed
+from annotator.actions.privacy.audit import note_viewed
 from annotator.domain.errors import Refusal, worded
 from annotator.models import Study, User
 

@@ -9,7 +9,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 
 from annotator.access import SecondFactorNeeded
 from annotator.domain.errors import Conflict, Refusal
-from annotator.formats.records import MAX_FILE_BYTES
+from annotator.formats.posts.records import MAX_FILE_BYTES
 from annotator.web.errors import too_large
 from annotator.web.guards import Request, number_in, said, wants_json
 

@@ -13,9 +13,9 @@ from django.utils.translation import get_language, gettext
 
 from annotator.domain.choices import lineage, root_of
 from annotator.domain.errors import worded
-from annotator.domain.schemes import SchemeTree, builtin_scheme, in_language
-from annotator.queries.jobs import served_queues, time_left
-from annotator.queries.schemes import versions
+from annotator.domain.studies.schemes import SchemeTree, builtin_scheme, in_language
+from annotator.queries.operations.jobs import served_queues, time_left
+from annotator.queries.studies.schemes import versions
 from annotator.web.wording import WORDS
 
 register = template.Library()

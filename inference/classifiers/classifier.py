@@ -105,7 +105,7 @@ def load_classifier(folder: Path) -> Classifier:
             logits = member.logits(trial)
             if logits.shape != (1, len(classifier.keys)) or not np.isfinite(logits).all():
                 raise BadModelFolder("The model does not give one score for each of its labels.")
-    except (BadModelFolder, EncoderUnavailable):
+    except BadModelFolder, EncoderUnavailable:
         raise
     except Exception as error:  # Four parsers read these files, and two raise bare Exception.
         raise BadModelFolder("The folder is not a Pathways model, or is damaged.") from error

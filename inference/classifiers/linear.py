@@ -48,7 +48,7 @@ class LinearHeads:
         return {"kind": "linear", "encoder": sentence_encoder()}
 
     @classmethod
-    def load(cls, folder: Path, entry: dict[str, Any]) -> "LinearHeads":
+    def load(cls, folder: Path, entry: dict[str, Any]) -> LinearHeads:
         check_encoder(entry)
         heads = cls(**load_file(folder / WEIGHTS_FILE))
         if len(heads.columns) > BUCKETS:

@@ -39,7 +39,7 @@ class ExportedNetwork:
         }
 
     @classmethod
-    def load(cls, folder: Path, entry: dict[str, Any]) -> "ExportedNetwork":
+    def load(cls, folder: Path, entry: dict[str, Any]) -> ExportedNetwork:
         if entry["window_size"] not in WINDOW_SIZES:
             raise BadModelFolder("The model's window size is out of range.")
         graph = (folder / GRAPH_FILE).read_bytes()

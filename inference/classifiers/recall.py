@@ -69,6 +69,6 @@ def sound_recalls(table: Any) -> list[dict[str, float]]:
     """What an imported model says of itself, or nothing if that is not such a table."""
     try:
         rows = [{name: float(row[name]) for name in STARTER_TABLE[0]} for row in table]
-    except (LookupError, TypeError, ValueError):
+    except LookupError, TypeError, ValueError:
         return []
     return rows if all(0 <= value <= 1 for row in rows for value in row.values()) else []

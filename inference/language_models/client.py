@@ -58,11 +58,11 @@ class ChatClient:
                 self._takes_schema = False  # The prompt describes the format as well.
                 return self.ask(request)
             return Reply(failure=_status_failure(error))
-        except (openai.APIError, ValueError):
+        except openai.APIError, ValueError:
             return Reply(failure="invalid_json")
         try:
             return _reply(completion)
-        except (AttributeError, LookupError, TypeError, ValueError):
+        except AttributeError, LookupError, TypeError, ValueError:
             return Reply(failure="invalid_json")
 
     def close(self) -> None:

@@ -39,7 +39,7 @@ def answer_in(content: str, request: Request) -> Any:
         raise BadReply("refused" if _DECLINES.search(content) else "invalid_json")
     try:
         return request.read(json.JSONDecoder().raw_decode(content, opening.start())[0])
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+    except ValueError, LookupError, TypeError, AttributeError, RecursionError:
         raise BadReply("invalid_json") from None
 
 

@@ -55,6 +55,6 @@ class EvidenceDetector(Detector):
         return {"kind": "evidence", "encoder": sentence_encoder(), "rule": rule}
 
     @classmethod
-    def load(cls, folder: Path, entry: dict[str, Any]) -> "EvidenceDetector":
+    def load(cls, folder: Path, entry: dict[str, Any]) -> EvidenceDetector:
         check_encoder(entry)
         return cls(load_file(folder / WEIGHTS_FILE)["weights"], *map(float, entry["rule"]))

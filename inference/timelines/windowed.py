@@ -71,5 +71,5 @@ class WindowedDetector(Detector):
         return self.network.save(folder) | {"kind": "windowed"}
 
     @classmethod
-    def load(cls, folder: Path, entry: dict[str, Any]) -> "WindowedDetector":
+    def load(cls, folder: Path, entry: dict[str, Any]) -> WindowedDetector:
         return cls(ExportedNetwork.load(folder, entry))

@@ -9,7 +9,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 from rest_framework.throttling import UserRateThrottle
 
-from annotator.actions.tokens import create_token
+from annotator.actions.accounts.tokens import create_token
 from annotator.models import Token
 from tests.cast import work_off
 

@@ -9,7 +9,7 @@ from axe_playwright_python.sync_playwright import Axe
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
-from annotator.actions.safeguards import configure_project
+from annotator.actions.triage.settings import configure_project
 from annotator.models import Annotation, Flag, Post
 from tests.cast import final_labels, url, work_off
 

@@ -1,7 +1,6 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annotator.domain.aligning import choices_from, units_around
 from annotator.domain.choices import (
     Choice,
     carry_over,
@@ -10,8 +9,9 @@ from annotator.domain.choices import (
     most_specific,
     with_ancestors,
 )
-from annotator.domain.schemes import builtin_scheme
-from annotator.domain.segmentation import check_spans, spans_from_lines
+from annotator.domain.posts.aligning import choices_from, units_around
+from annotator.domain.posts.segmentation import check_spans, spans_from_lines
+from annotator.domain.studies.schemes import builtin_scheme
 
 ABCD = builtin_scheme("abcd")
 answers = st.sets(st.builds(Choice, st.integers(0, 2), st.sampled_from(ABCD.keys)))

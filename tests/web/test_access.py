@@ -192,7 +192,7 @@ def test_no_door_reveals_a_peers_labels_early(study, ada, jia, jon, sara):
 
 
 def test_a_long_search_goes_on_where_it_stopped(study, ada, monkeypatch):
-    monkeypatch.setattr("annotator.web.search.SEARCHED_AT_ONCE", 2)
+    monkeypatch.setattr("annotator.web.posts.search.SEARCHED_AT_ONCE", 2)
     first, _, last = ada.adds_posts(study, "No sleep.", "No food.", "No sleep again.")
     page = ada.posts("posts", study, text="sleep").context
     assert [item for item, _ in page["rows"]] == [first]

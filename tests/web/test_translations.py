@@ -8,8 +8,8 @@ import pytest
 from django.conf import settings
 
 from annotator.management.commands.update_translations import CATALOGUES
-from annotator.queries.audit import TOPICS
-from annotator.web.event_wording import EVENTS
+from annotator.queries.privacy.audit import TOPICS
+from annotator.web.privacy.event_wording import EVENTS
 
 
 def placeholders(text):

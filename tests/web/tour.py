@@ -1,6 +1,6 @@
 """A study with something on every page, and the address of each page."""
 
-from annotator.actions.safeguards import configure_project
+from annotator.actions.triage.settings import configure_project
 from annotator.models import Assignment, Prediction, Question, TrainedModel, User
 from annotator.web.urls import in_study
 from tests.cast import command, json_lines, url, work_off

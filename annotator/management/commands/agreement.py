@@ -3,8 +3,8 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from annotator.management.base import PathwaysCommand
-from annotator.pipelines.agreement import agreement_figures, headline_figures
-from annotator.queries.studies import existing_study
+from annotator.pipelines.findings.agreement import agreement_figures, headline_figures
+from annotator.queries.studies.studies import existing_study
 
 REASONS = {
     "no_shared_items": "no item has answers from two raters",

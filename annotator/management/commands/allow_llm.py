@@ -4,10 +4,10 @@ from typing import Any
 from django.core.management.base import CommandParser
 from django.db import transaction
 
-from annotator.actions.language_models import allow_endpoint, choose_helpers
+from annotator.actions.llm import allow_endpoint, choose_helpers
 from annotator.management.base import PathwaysCommand
 from annotator.models import Study
-from annotator.queries.studies import existing_study
+from annotator.queries.studies.studies import existing_study
 from inference.language_models.labelling import STRATEGIES
 
 

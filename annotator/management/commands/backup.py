@@ -6,9 +6,9 @@ from django.conf import settings
 from django.core.management.base import CommandParser
 
 from annotator.domain.errors import Refusal
-from annotator.formats.writing import replacing
+from annotator.formats.datasets.writing import replacing
 from annotator.management.base import PathwaysCommand
-from annotator.pipelines.backups import write_backup
+from annotator.pipelines.operations.backups import write_backup
 
 
 class Command(PathwaysCommand):

@@ -1,14 +1,14 @@
 from collections.abc import Iterator
+from itertools import batched
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotator.domain.batches import batches
-from annotator.domain.sentences import sentences_of
-from annotator.formats.reading import rows_with
+from annotator.domain.posts.sentences import sentences_of
+from annotator.formats.posts.reading import rows_with
 from annotator.management.base import PathwaysCommand
-from annotator.pipelines.summarisers import passage_of
+from annotator.pipelines.pathways.summarisers import passage_of
 from inference.summaries.faithfulness.check import Flag, check_statements
 from inference.summaries.interface import Passage
 
@@ -26,7 +26,7 @@ class Command(PathwaysCommand):
         self.write_rows(self.checked(file, given), total, given)
 
     def checked(self, file: Path, given: dict[str, Any]) -> Iterator[dict[str, Any]]:
-        for batch in batches(rows_with(FIELDS, file, self.reading(given)), 128):
+        for batch in batched(rows_with(FIELDS, file, self.reading(given)), 128):
             cases = [
                 [(statement, passage) for statement in sentences_of(summary)]
                 for _, (source, summary) in batch

@@ -1,14 +1,14 @@
 from collections.abc import Iterator
+from itertools import batched
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotator.domain.batches import batches
-from annotator.domain.masking import masked
-from annotator.formats.reading import rows_with
+from annotator.domain.privacy.masking import masked
+from annotator.formats.posts.reading import rows_with
 from annotator.management.base import PathwaysCommand
-from annotator.pipelines.masking import identifiers_in
+from annotator.pipelines.privacy.masking import identifiers_in
 
 
 class Command(PathwaysCommand):
@@ -22,7 +22,7 @@ class Command(PathwaysCommand):
         total = sum(1 for _ in rows_with(["text"], file, self.reading(given)))
 
         def rows() -> Iterator[dict[str, Any]]:
-            for batch in batches(rows_with(["text"], file, self.reading(given)), 128):
+            for batch in batched(rows_with(["text"], file, self.reading(given)), 128):
                 texts = [text for _, (text,) in batch]
                 found = identifiers_in(texts, [language] * len(texts))
                 for text, spans in zip(texts, found, strict=True):

@@ -5,17 +5,17 @@ from typing import Any
 import yaml
 from django.db import transaction
 
-from annotator.actions.labelling import Answer, submit_annotation
-from annotator.actions.projects import create_project, open_study
-from annotator.actions.queue import claim_next
-from annotator.actions.safeguards import configure_project
+from annotator.actions.labelling.answering import Answer, submit_annotation
+from annotator.actions.labelling.queue import claim_next
+from annotator.actions.studies.projects import create_project, open_study
+from annotator.actions.triage.settings import configure_project
 from annotator.domain.choices import Choice
-from annotator.domain.schemes import DEFAULT_SCHEME, builtin_scheme
-from annotator.formats.writers.posts import write_lines
+from annotator.domain.studies.schemes import DEFAULT_SCHEME, builtin_scheme
+from annotator.formats.datasets.writers.posts import write_lines
 from annotator.management.commands import serve
 from annotator.models import Import, Project, Role, Study, User
-from annotator.pipelines.importing.files import import_file
-from annotator.pipelines.screening import screen_study
+from annotator.pipelines.posts.importing.files import import_file
+from annotator.pipelines.posts.screening import screen_study
 from inference.summaries.interface import join_sentences
 
 CAST = {"Jia": Role.JUNIOR, "Jon": Role.JUNIOR, "Sara": Role.SENIOR, "Ada": Role.ADMIN}

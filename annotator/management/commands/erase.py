@@ -2,11 +2,17 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotator.actions.erasing import FINISH, author_named, erase_author, erase_post, erase_project
-from annotator.actions.jobs import create_job
+from annotator.actions.operations.jobs import create_job
+from annotator.actions.privacy.erasing import (
+    FINISH,
+    author_named,
+    erase_author,
+    erase_post,
+    erase_project,
+)
 from annotator.domain.errors import Refusal
 from annotator.management.base import PathwaysCommand
-from annotator.queries.studies import existing_project
+from annotator.queries.studies.studies import existing_project
 
 
 class Command(PathwaysCommand):

@@ -3,14 +3,14 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotator.actions.audit import record
 from annotator.actions.datasets import why_empty
+from annotator.actions.privacy.audit import record
 from annotator.domain.errors import Refusal
-from annotator.formats.writing import FORMATS, check_destination, check_format
+from annotator.formats.datasets.writing import FORMATS, check_destination, check_format
 from annotator.management.base import PathwaysCommand
-from annotator.pipelines.exporting import write_dataset
-from annotator.pipelines.freezing import freeze
-from annotator.queries.studies import existing_study
+from annotator.pipelines.datasets.exporting import write_dataset
+from annotator.pipelines.datasets.freezing import freeze
+from annotator.queries.studies.studies import existing_study
 
 
 class Command(PathwaysCommand):

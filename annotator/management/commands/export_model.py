@@ -4,11 +4,11 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotator.actions.audit import record
+from annotator.actions.privacy.audit import record
 from annotator.domain.errors import Refusal
-from annotator.formats.writing import replacing
+from annotator.formats.datasets.writing import replacing
 from annotator.management.base import PathwaysCommand
-from annotator.queries.studies import existing_study
+from annotator.queries.studies.studies import existing_study
 
 
 class Command(PathwaysCommand):

@@ -3,10 +3,10 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotator.actions.jobs import create_job
-from annotator.actions.registry import ADOPT, promote_model
+from annotator.actions.learning.registry import ADOPT, promote_model
+from annotator.actions.operations.jobs import create_job
 from annotator.management.base import PathwaysCommand
-from annotator.queries.studies import existing_study
+from annotator.queries.studies.studies import existing_study
 
 
 class Command(PathwaysCommand):

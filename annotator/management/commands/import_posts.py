@@ -5,15 +5,15 @@ from typing import Any
 from django.core.management.base import CommandParser
 from django.db import transaction
 
-from annotator.actions.projects import create_project, open_study
+from annotator.actions.studies.projects import create_project, open_study
 from annotator.domain.errors import Refusal
-from annotator.domain.schemes import DEFAULT_SCHEME, FROM_LABELS, find_scheme
-from annotator.formats.columns import ROLES
-from annotator.formats.records import BadRow, Rejection
+from annotator.domain.studies.schemes import DEFAULT_SCHEME, FROM_LABELS, find_scheme
+from annotator.formats.posts.columns import ROLES
+from annotator.formats.posts.records import BadRow, Rejection
 from annotator.management.base import PathwaysCommand
 from annotator.models import Import, Project, Split, Study
-from annotator.pipelines.importing.files import gold_option, import_file, scheme_of_file
-from annotator.queries.studies import study_named
+from annotator.pipelines.posts.importing.files import gold_option, import_file, scheme_of_file
+from annotator.queries.studies.studies import study_named
 
 CREATION_LOCK = 7_000_003
 SHOWN_REJECTIONS = 20

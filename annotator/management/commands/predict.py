@@ -4,12 +4,12 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotator.domain.schemes import DEFAULT_SCHEME, find_scheme
-from annotator.formats.reading import sound_records
+from annotator.domain.studies.schemes import DEFAULT_SCHEME, find_scheme
+from annotator.formats.posts.reading import sound_records
 from annotator.management.base import PathwaysCommand
-from annotator.pipelines.predicting import predicted_alarms, predicted_units, timelines_in
-from annotator.queries.registry import model_in_use
-from annotator.queries.studies import existing_study
+from annotator.pipelines.learning.predicting import predicted_alarms, predicted_units, timelines_in
+from annotator.queries.learning import model_in_use
+from annotator.queries.studies.studies import existing_study
 
 
 class Command(PathwaysCommand):

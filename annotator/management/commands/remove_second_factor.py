@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotator.actions.accounts import remove_second_factor
+from annotator.actions.accounts.people import remove_second_factor
 from annotator.domain.errors import Refusal
 from annotator.management.base import PathwaysCommand
 from annotator.models import User

@@ -6,12 +6,12 @@ from django.core.management.base import CommandParser
 from django.db import transaction
 from django.utils.module_loading import import_string
 
-from annotator.actions.files import remove_unlisted_files
+from annotator.actions.operations.files import remove_unlisted_files
 from annotator.domain.errors import Refusal
 from annotator.management.base import PathwaysCommand
 from annotator.models import Project, User
-from annotator.pipelines.backups import Archive, restore_backup
-from annotator.queries.jobs import served_queues
+from annotator.pipelines.operations.backups import Archive, restore_backup
+from annotator.queries.operations.jobs import served_queues
 
 
 class Command(PathwaysCommand):

@@ -4,7 +4,7 @@ from django.conf import settings
 from django.core.management.base import CommandParser
 from django.urls import reverse
 
-from annotator.actions.team import invite_owner
+from annotator.actions.accounts.team import invite_owner
 from annotator.domain.hosts import check_serving
 from annotator.management.base import PathwaysCommand
 from annotator.management.supervisor import PARTS, listen, supervise

@@ -1,17 +1,17 @@
 from collections.abc import Iterator
+from itertools import batched
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotator.domain.batches import batches
 from annotator.domain.errors import Refusal
-from annotator.formats.reading import rows_with
+from annotator.formats.posts.reading import rows_with
 from annotator.management.base import PathwaysCommand
 from annotator.pipelines.explaining import explained
-from annotator.pipelines.masking import masked_texts
-from annotator.pipelines.summarisers import passage_of, summariser_for, text_of
-from annotator.queries.studies import existing_study
+from annotator.pipelines.pathways.summarisers import passage_of, summariser_for, text_of
+from annotator.pipelines.privacy.masking import masked_texts
+from annotator.queries.studies.studies import existing_study
 from inference.summaries.extractive import ExtractiveSummariser
 
 
@@ -31,7 +31,7 @@ class Command(PathwaysCommand):
             summariser = (
                 summariser_for(study, study.summariser, None) if study else ExtractiveSummariser()
             )
-            for batch in batches(rows_with(["content"], file, self.reading(given)), 256):
+            for batch in batched(rows_with(["content"], file, self.reading(given)), 256):
                 passages = list(map(passage_of, masked_texts([content for _, (content,) in batch])))
                 drafts = summariser.summarise(passages)
                 for (row, _), passage, draft in zip(batch, passages, drafts, strict=True):

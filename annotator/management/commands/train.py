@@ -2,13 +2,13 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotator.actions.jobs import create_job
-from annotator.actions.registry import TRAIN, check_promotable, promote_model
+from annotator.actions.learning.registry import TRAIN, check_promotable, promote_model
+from annotator.actions.operations.jobs import create_job
 from annotator.management.base import PathwaysCommand
 from annotator.models import TrainedModel
-from annotator.pipelines.training.recipes import purpose_of
-from annotator.queries.registry import headline, seems_worse
-from annotator.queries.studies import existing_study
+from annotator.pipelines.learning.training.recipes import purpose_of
+from annotator.queries.learning import headline, seems_worse
+from annotator.queries.studies.studies import existing_study
 
 
 class Command(PathwaysCommand):

@@ -1,0 +1,187 @@
+"""Handing out seats. Nothing is counted to find the next one."""
+
+import random
+import time
+from datetime import timedelta
+from typing import Any
+
+from django.db import connection, transaction
+from django.utils import timezone
+
+from annotator.access import UNFINISHED, Right, member_with
+from annotator.actions.privacy.audit import note_viewed
+from annotator.actions.triage.exposure import count_exposure, takes_flagged_now
+from annotator.models import Assignment, Membership, Project, Role, Split, Study, User
+from annotator.queries.labelling.calibration import must_qualify, unseen_gold
+from annotator.queries.labelling.seats import content_notice
+
+Status, Purpose = Assignment.Status, Assignment.Purpose
+
+LEASE = timedelta(minutes=30)
+BUSY_SECONDS = 0.02
+MOST_MODEL_PRIORITY = 20_000  # A senior's priorities are far above it.
+
+_CLAIMED_FIELDS = [
+    "rater",
+    "status",
+    "lease_until",
+    "draft",
+    "draft_stamp",
+    "shown",
+    "is_held_back",
+    "seat_count",
+]
+_NEW_TO_RATER = """
+    NOT EXISTS (
+        SELECT FROM annotator_assignment own
+        WHERE own.item_id = seat.item_id AND own.round = seat.round AND own.rater_id = %(rater)s
+        OFFSET 0  -- Keeps this a probe of a few rows, whatever the statistics say.
+    )
+"""
+_FIRST_WAITING = f"""
+    SELECT id FROM annotator_assignment seat
+    WHERE %(takes_work)s AND study_id = %(study)s AND status = 'waiting'
+      AND follows_rater <> %(rater)s AND (%(takes_flagged)s OR NOT is_sensitive) AND {_NEW_TO_RATER}
+    ORDER BY number DESC, priority DESC, item_id LIMIT 1
+"""
+# COALESCE stops at the first answer: the rater's own seat, a lapsed one, then the queue.
+_NEXT_SEAT = f"""
+    SELECT COALESCE(
+        (SELECT id FROM annotator_assignment
+         WHERE study_id = %(study)s AND rater_id = %(rater)s AND status IN ('claimed', 'reserved')
+         ORDER BY status, priority DESC, id LIMIT 1 FOR NO KEY UPDATE),
+        (SELECT id FROM annotator_assignment seat
+         WHERE %(takes_work)s AND study_id = %(study)s AND status = 'claimed'
+           AND lease_until < %(now)s AND purpose = 'work'
+           AND (%(takes_flagged)s OR NOT is_sensitive) AND {_NEW_TO_RATER}
+         ORDER BY lease_until LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED),
+        ({_FIRST_WAITING} FOR NO KEY UPDATE SKIP LOCKED)
+    )
+"""
+
+
+class _SeatsBusy(Exception):
+    """The last free seats are being claimed this instant, and each claim may open another."""
+
+
+def claim_next(study: Study, *, actor: User) -> Assignment | None:
+    """Return the seat that the rater should work on now, under a fresh lease."""
+    while True:
+        try:
+            return _claim(study, actor)
+        except _SeatsBusy:
+            # PostgreSQL keeps its lock on a row that it then finds taken, so two raters who waited
+            # inside their transactions could each hold what the other waits for.
+            time.sleep(BUSY_SECONDS)
+
+
+@transaction.atomic
+def _claim(study: Study, actor: User) -> Assignment | None:
+    member = take_turn(study, actor)
+    is_junior, takes_flagged = member.role == Role.JUNIOR, takes_flagged_now(member, study)
+    takes_work = not (is_junior and must_qualify(study, actor))
+    seat_id = _lock_next_seat(study, actor, takes_work=takes_work, takes_flagged=takes_flagged)
+    if seat_id is None:
+        return None
+    seats = Assignment.objects.select_related("item__post", "item__prediction")
+    seat = seats.defer("item__post__original", "item__prediction__scores").get(pk=seat_id)
+    is_new = seat.status != Status.CLAIMED or seat.rater_id != actor.pk
+    seat.study = seat.item.study = study
+    if seat.rater_id != actor.pk:
+        mixes_gold = is_junior and random.random() < study.gold_share
+        if mixes_gold and (item := unseen_gold(study, actor, takes_flagged=takes_flagged)):
+            seat = study.assignments.create(
+                item=item, rater=actor, purpose=Purpose.GOLD, status=Status.RESERVED
+            )
+            seat.refresh_from_db(fields=["is_sensitive"])
+        else:
+            hand_over(seat, actor)
+    seat.status = Status.CLAIMED
+    seat.lease_until = max(timezone.now() + LEASE, seat.lease_until or timezone.now())
+    _note_suggestions(seat)
+    seat.save(update_fields=_CLAIMED_FIELDS)
+    note_viewed(study, [seat.item.post_id], actor=actor)
+    if is_new and content_notice(seat) == "flagged":
+        count_exposure(member)
+    return seat
+
+
+def _lock_next_seat(
+    study: Study, rater: User, *, takes_work: bool, takes_flagged: bool
+) -> int | None:
+    values: dict[str, Any] = {
+        "study": study.pk,
+        "rater": rater.pk,
+        "now": timezone.now(),
+        "takes_work": takes_work,
+        "takes_flagged": takes_flagged,
+    }
+
+    def first(query: str) -> int | None:
+        with connection.cursor() as cursor:
+            cursor.execute(query, values)
+            return (cursor.fetchone() or [None])[0]
+
+    seat_id = first(_NEXT_SEAT)
+    if seat_id is None and first(_FIRST_WAITING):
+        raise _SeatsBusy
+    return seat_id
+
+
+def take_turn(study: Study, rater: User) -> Membership:
+    """Check the right, and make a rater's two tabs wait for each other."""
+    return member_with(rater, study.project_id, Right.LABEL, locks=True)
+
+
+def hand_over(seat: Assignment, rater: User) -> None:
+    """Give a seat to a new rater, with nothing left of the last one, and open the next."""
+    if seat.rater_id:  # That rater may take the following seat after all.
+        seat.item.assignments.filter(follows_rater=seat.rater_id).update(follows_rater=0)
+    seat.rater = rater
+    seat.draft, seat.draft_stamp, seat.shown, seat.lease_until = None, "", None, None
+    seat.is_held_back = random.random() < seat.study.holdback_share
+    seat.seat_count = seat.seat_count or seat.study.raters_per_item
+    if seat.number < seat.seat_count:
+        open_seat(seat, number=seat.number + 1)
+
+
+def open_seat(after: Assignment, *, number: int) -> None:
+    """Queue a seat on the same item, unless it has one of that number."""
+    seat = Assignment(
+        item_id=after.item_id,
+        study_id=after.study_id,
+        round=after.round,
+        number=number,
+        seat_count=after.seat_count,
+        follows_rater=after.rater_id or 0,
+        priority=after.priority,
+    )
+    Assignment.objects.bulk_create([seat], ignore_conflicts=True)
+
+
+def _could_have_suggestions(seat: Assignment) -> bool:
+    return (
+        seat.study.shows_suggestions
+        and seat.item.post.split != Split.TEST
+        and seat.purpose in (Purpose.WORK, Purpose.GOLD)
+    )
+
+
+def _note_suggestions(seat: Assignment) -> None:
+    """Record what the rater is about to see, or is denied. A later prediction leaves it alone."""
+    prediction = getattr(seat.item, "prediction", None)
+    is_usable = prediction and not prediction.failure and _could_have_suggestions(seat)
+    if prediction and is_usable and seat.shown is None:
+        seat.shown = {
+            "spans": prediction.spans,
+            "choices": prediction.suggestions,
+            "reasons": prediction.reasons,
+            "source": prediction.source,
+        }
+
+
+def release_seats(project: Project, rater: User) -> None:
+    """Put the unfinished seats of someone who has left back in the queue."""
+    seats = rater.assignments.filter(study__project=project, status__in=UNFINISHED)
+    seats.exclude(purpose=Purpose.WORK).update(status=Status.WITHDRAWN)
+    seats.update(status=Status.WAITING, rater=None, draft=None, lease_until=None)

@@ -1,0 +1,131 @@
+"""Erasing posts, authors and projects. A job then follows them into frozen datasets and files."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.utils.translation import gettext_noop
+
+from annotator.access import Right, require
+from annotator.actions.operations.jobs import JobKind, enqueue_where_due
+from annotator.actions.posts.imports import lock_for_import
+from annotator.actions.privacy.audit import record
+from annotator.actions.privacy.deleting import delete_posts
+from annotator.actions.privacy.redacting import forget_derived, rewrite_examples
+from annotator.domain.errors import Refusal
+from annotator.models import (
+    Author,
+    Backup,
+    Dataset,
+    Erasure,
+    Import,
+    Post,
+    Project,
+    Quotation,
+    Split,
+    Study,
+    Tombstone,
+    TrainedModel,
+    User,
+)
+from annotator.models.privacy.encryption import pseudonym_of
+from annotator.queries.posts.timelines import items_showing
+from annotator.queries.privacy.erasure import expired_posts
+
+Kind = Erasure.Kind
+FINISH = JobKind(
+    "privacy.finish_redactions", gettext_noop("Removing erased and masked text from datasets")
+)
+EXPIRED_AT_ONCE = 5000
+
+
+@transaction.atomic
+def erase_post(post: Post, *, actor: User | None) -> Erasure:
+    project = post.project
+    require(actor, project.pk, Right.ERASE)
+    lock_for_import(project.pk)
+    Tombstone.objects.get_or_create(project=project, digest=str(post.fingerprint))
+    return _erase(project, Kind.POST, project.posts.filter(pk=post.pk), actor)
+
+
+def author_named(project: Project, name: str) -> Author:
+    """By their name as it was imported, or by their pseudonym."""
+    names = [name.strip(), pseudonym_of(project.pk, name.strip())]
+    if author := project.authors.filter(pseudonym__in=names).first():
+        return author
+    raise Refusal(gettext_noop("The project has no author of that name. Letter case counts."))
+
+
+@transaction.atomic
+def erase_author(author: Author, *, actor: User | None) -> Erasure:
+    project = author.project
+    require(actor, project.pk, Right.ERASE)
+    lock_for_import(project.pk)
+    Tombstone.objects.get_or_create(project=project, digest=author.pseudonym)
+    return _erase(project, Kind.AUTHOR, author.posts.all(), actor)
+
+
+@transaction.atomic
+def erase_project(project: Project, *, actor: User | None) -> Erasure:
+    """Everyone loses access now. The job deletes the rest, which can take minutes."""
+    require(actor, project.pk, Right.ERASE)
+    project.memberships.all().delete()
+    project.invitations.all().delete()
+    project.studies.update(llm_strategy="")
+    return _open_receipt(project, Kind.PROJECT, {}, actor)
+
+
+@transaction.atomic
+def erase_expired(project: Project) -> Erasure | None:
+    lock_for_import(project.pk)
+    ids = list(expired_posts(project).values_list("pk", flat=True)[:EXPIRED_AT_ONCE])
+    return _erase(project, Kind.RETENTION, Post.objects.filter(pk__in=ids), None) if ids else None
+
+
+def _erase(project: Project, kind: str, posts: QuerySet[Post], actor: User | None) -> Erasure:
+    listed = list(posts.defer("original"))
+    vectors, replies = forget_derived(project.pk, listed, items_showing(listed))
+    quoted = Quotation.objects.filter(post__in=posts).values_list("text", flat=True)
+    rewrite_examples(project.pk, dict.fromkeys(quoted, ""))
+    if any(
+        post.split == Split.TRAIN for post in listed
+    ):  # That recipe also reads unlabelled posts.
+        TrainedModel.objects.filter(study__project=project, recipe="best").update(
+            saw_erased_posts=True
+        )
+    # Neither an unconfirmed upload nor a list of rejected rows says whose words it holds.
+    imports = Import.objects.filter(study__project=project)
+    uploads, _ = imports.filter(state=Import.State.PENDING).delete()
+    imports.update(has_rejected_file=False)
+    removed = delete_posts(project.pk, posts)
+    removed |= {"embeddings": vectors, "replies": replies, "uploads": uploads}
+    return _open_receipt(project, kind, removed, actor)
+
+
+def _open_receipt(
+    project: Project, kind: str, removed: dict[str, int], actor: User | None
+) -> Erasure:
+    backups = Backup.objects.filter(created_at__gt=project.created_at).order_by("created_at")
+    receipt = Erasure.objects.create(
+        project_id=project.pk,
+        kind=kind,
+        removed=removed,
+        backups=[{"name": one.name, "date": one.created_at.isoformat()} for one in backups],
+        created_by=actor,
+    )
+    record("erasure.begun", receipt, actor=actor, project_id=project.pk, kind=kind)
+    return receipt
+
+
+def request_due_erasure() -> None:
+    unfinished = Erasure.objects.filter(project_id=OuterRef("project"), finished_at=None)
+    outdated = Dataset.objects.filter(
+        study__project=OuterRef("project"), redactions__lt=F("study__project__redactions")
+    )
+    expiring = [
+        project.pk
+        for project in Project.objects.filter(retention_days__gt=0)
+        if expired_posts(project).exists()
+    ]
+    due = Study.firsts().filter(Exists(unfinished) | Exists(outdated) | Q(project__in=expiring))
+    enqueue_where_due(FINISH, due, rest=timedelta(minutes=1))

@@ -1,0 +1,49 @@
+"""Training raters."""
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from annotator.models.accounts.people import User
+from annotator.models.labelling.items import Item
+from annotator.models.studies.studies import Study
+
+
+class Gold(models.Model):
+    """An adjudicated item whose final labels raters are measured against."""
+
+    class Use(models.TextChoices):
+        PRACTICE = "practice", _("Practice, with feedback")
+        QUALIFYING = "qualifying", _("Qualifying round")
+        MIXED = "gold", _("Mixed into normal work")
+
+    item = models.OneToOneField(Item, models.CASCADE, primary_key=True, related_name="gold")
+    study = models.ForeignKey(Study, models.CASCADE, related_name="gold")
+    use = models.CharField(max_length=12, choices=Use)
+    explanation = models.TextField()
+
+
+class Qualification(models.Model):
+    study = models.ForeignKey(Study, models.CASCADE, db_index=False, related_name="qualifications")
+    rater = models.ForeignKey(User, models.PROTECT, related_name="qualifications")
+    attempt = models.PositiveSmallIntegerField()
+    score = models.FloatField()
+    has_passed = models.BooleanField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["study", "rater", "attempt"], name="one_per_attempt")
+        ]
+
+
+class CalibrationRound(models.Model):
+    """Every rater labels the same items. They are ordinary items with more seats."""
+
+    study = models.ForeignKey(Study, models.CASCADE, db_index=False, related_name="rounds")
+    number = models.PositiveSmallIntegerField()
+    items = models.ManyToManyField(Item, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+    closed_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "number"], name="one_per_round")]

@@ -1,0 +1,35 @@
+from collections.abc import Sequence
+from typing import NamedTuple
+from uuid import UUID
+
+from django.db import models
+
+from annotator.models.sql import bound_query
+from annotator.models.studies.projects import Project
+
+
+class Embedding(models.Model):
+    """A cache that every worker shares, and that erasure can reach."""
+
+    project = models.ForeignKey(Project, models.CASCADE, db_index=False, related_name="embeddings")
+    digest = models.BinaryField()
+    vector = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "digest"], name="one_per_text")]
+
+
+class StoredVectors(NamedTuple):
+    project_id: UUID
+
+    def get(self, digests: Sequence[bytes]) -> dict[bytes, bytes]:
+        query = "SELECT digest, vector FROM annotator_embedding WHERE project_id = %s AND digest = ANY(%b)"
+        return dict(bound_query(query, [self.project_id, list(digests)]))
+
+    def put(self, vectors: dict[bytes, bytes]) -> None:
+        digests = sorted(vectors)  # Two workers then wait for each other in one order.
+        bound_query(
+            "INSERT INTO annotator_embedding (project_id, digest, vector) "
+            "SELECT %s, * FROM unnest(%b::bytea[], %b::bytea[]) ON CONFLICT DO NOTHING",
+            [self.project_id, digests, [vectors[digest] for digest in digests]],
+        )

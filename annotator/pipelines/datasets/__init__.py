@@ -1,0 +1,4 @@
+JOBS = {
+    "datasets.export": "exporting.export",
+    "datasets.compare": "exporting.compare_datasets",
+}

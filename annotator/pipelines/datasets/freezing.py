@@ -1,0 +1,88 @@
+"""Freezing a study's posts and labels as a dataset."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import orjson
+import zstandard
+from django.db import transaction
+from django.utils import timezone
+
+from annotator.actions.privacy.audit import record
+from annotator.models import Dataset, Item, Project, Study, User
+from annotator.models.operations.files import scratch
+from annotator.pipelines.operations.running import Watcher
+from annotator.queries.datasets import Row, study_rows
+
+
+def write_rows(rows: Iterable[Row], path: Path) -> tuple[str, dict[str, Any]]:
+    """Return the rows' hash and counts."""
+    digest, units, finals = hashlib.sha256(), 0, 0
+    splits: Counter[str] = Counter()
+    labels: Counter[str] = Counter()
+    with zstandard.open(path, "wb") as file:
+        for row in rows:
+            line = orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE)
+            digest.update(line)
+            file.write(line)
+            splits[row["split"]] += 1
+            units += len(row["units"])
+            if row["status"] == "final":
+                finals += 1
+                labels.update(key for unit in row["units"] for key in unit["labels"])
+    counts = {"posts": splits.total(), "final": finals, "units": units}
+    return digest.hexdigest(), counts | {"splits": splits, "labels": labels}
+
+
+def freeze(
+    study: Study,
+    *,
+    name: str = "",
+    is_final_only: bool,
+    shows_open_answers: bool = False,
+    actor: User | None,
+    progress: Watcher,
+) -> Dataset:
+    """Snapshot the screened posts. With no name, an earlier dataset of the same content serves."""
+    total = (study.items.filter(state=Item.State.FINAL) if is_final_only else study.items).count()
+    dataset = Dataset(
+        study=study,
+        scheme_id=study.scheme_id,
+        name=name or f"{timezone.localtime():%Y-%m-%d %H.%M}",
+        is_final_only=is_final_only,
+        # Read first, so that an erasure during the snapshot leaves it due for reissue.
+        redactions=Project.objects.get(pk=study.project_id).redactions,
+        created_by=actor,
+    )
+
+    def rows() -> Iterator[Row]:
+        found = study_rows(
+            study, is_final_only=is_final_only, shows_open_answers=shows_open_answers
+        )
+        for done, row in enumerate(found):
+            if not done % 1000:
+                progress(done, total)
+            if shows_open_answers and row["raters"] and row["status"] != "final":
+                dataset.has_open_answers = True
+            yield row
+
+    with scratch() as folder, transaction.atomic():
+        dataset.digest, dataset.counts = write_rows(rows(), folder / "rows")
+        same = study.datasets.filter(
+            digest=dataset.digest, scheme=study.scheme_id, is_final_only=is_final_only
+        )
+        if not name and (earlier := same.first()):
+            return earlier
+        dataset.file.put(folder / "rows")
+        dataset.save()
+        record(
+            "dataset.frozen",
+            dataset,
+            actor=actor,
+            project_id=study.project_id,
+            digest=dataset.digest,
+        )
+    return dataset

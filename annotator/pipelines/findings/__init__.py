@@ -1,0 +1,3 @@
+JOBS = {
+    "findings.recount": "agreement.recount",
+}

@@ -1,0 +1,60 @@
+"""One training job: freeze, fit, measure, register."""
+
+import platform
+from importlib.metadata import version
+from typing import Any
+
+from django.urls import reverse
+
+from annotator.actions.learning.registry import (
+    NOT_FOR_TIMELINES,
+    TIMELINE_RECIPES,
+    promote_model,
+    register_model,
+)
+from annotator.actions.triage.flags import adopt_ratings
+from annotator.domain.errors import Refusal
+from annotator.models import Erasure, TrainedModel
+from annotator.models.operations.files import scratch
+from annotator.pipelines.datasets.freezing import freeze
+from annotator.pipelines.explaining import explained
+from annotator.pipelines.learning.training.metering import metered
+from annotator.pipelines.learning.training.recipes import FITTERS, purpose_of
+from annotator.pipelines.operations.running import Run
+from annotator.pipelines.posts.screening import screen_study
+from annotator.queries.triage import is_risk_study
+
+LIBRARIES = ("torch", "transformers", "onnxruntime", "numpy", "scipy")
+
+
+def train(
+    run: Run, recipe: str, encoder: str = "", seed: int = 0, is_automatic: bool = False
+) -> dict[str, Any]:
+    study, actor, purpose = run.study, run.job.created_by, purpose_of(recipe)
+    if study.is_timeline and recipe not in TIMELINE_RECIPES:
+        raise Refusal(NOT_FOR_TIMELINES)
+    screen_study(study, run.progress)
+    if is_risk_study(study):
+        adopt_ratings(study)
+    # Imported summaries may belong to posts that nobody has labelled.
+    is_final_only = purpose != TrainedModel.Purpose.SUMMARIES
+    dataset = freeze(study, is_final_only=is_final_only, actor=actor, progress=run.progress)
+    model = TrainedModel(
+        study=study, purpose=purpose, recipe=recipe, dataset=dataset, created_by=actor
+    )
+    versions = {name: version(name) for name in LIBRARIES} | {"python": platform.python_version()}
+    model.record = {"seed": seed, "versions": versions, "encoder": encoder}
+    with scratch() as place:
+        folder = place / "model"
+        with explained(), metered(model.record):
+            FITTERS[purpose](run, model, folder)
+        with run.writing():
+            # An erasure that came during training has not met this model.
+            model.saw_erased_posts = Erasure.objects.filter(
+                project_id=study.project_id, created_at__gt=run.job.started_at
+            ).exists()
+            register_model(model, folder)
+            against = model.record.get("against", {})
+            if is_automatic and against.get("split") == "validation" and against["difference"] > 0:
+                promote_model(model, actor=None)
+    return {"model": str(model.pk), "url": reverse("model", args=[study.pk, model.pk])}

@@ -1,0 +1,4 @@
+JOBS = {
+    "pathways.summarise": "summarising.summarise",
+    "pathways.check": "summarising.check",
+}

@@ -1,0 +1,4 @@
+JOBS = {
+    "posts.import": "importing.files.run_upload",
+    "posts.screen": "screening.screen",
+}

@@ -1,0 +1,3 @@
+JOBS = {
+    "privacy.finish_redactions": "erasing.finish_redactions",
+}

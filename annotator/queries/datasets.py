@@ -1,0 +1,154 @@
+"""A study's posts with their labels as plain rows, and reading a frozen dataset back."""
+
+import io
+from collections.abc import Iterator
+from itertools import batched
+from typing import Any
+from uuid import UUID
+
+import orjson
+import zstandard
+from django.db import connection
+
+from annotator.domain.choices import Choice, carry_over, keys_by_unit
+from annotator.domain.privacy.masking import deidentified
+from annotator.domain.studies.scheme_changes import current_keys
+from annotator.formats.timelines import with_messages
+from annotator.models import Dataset, Item, Study
+from annotator.queries.posts.timelines import messages_by_author
+from annotator.queries.studies.schemes import key_history
+
+Row = dict[str, Any]
+
+_MARKS = (
+    "(SELECT json_agg(json_build_array(unit, key)) FROM annotator_mark WHERE annotation_id = {})"
+)
+# The probes are skipped for items that cannot have answers, which are most in a young study.
+_POSTS = f"""
+    SELECT item.id, post.external_id, author.pseudonym, post.text, post.language, post.split,
+           item.state, item.dispute, item.spans::text,
+           CASE WHEN item.final_id IS NOT NULL THEN (
+               SELECT json_build_array(scheme_id, spans, {_MARKS.format("final.id")},
+                                       CASE WHEN kind <> 'rating' THEN note END)
+               FROM annotator_annotation final WHERE id = item.final_id)::text END,
+           (SELECT json_agg(json_build_array(rater_id, status, answer.scheme_id, answer.spans,
+                                             {_MARKS.format("answer.id")}) ORDER BY rater_id)
+            FROM annotator_assignment seat LEFT JOIN annotator_annotation answer
+                 ON answer.assignment_id = seat.id AND answer.revision = seat.revision
+            WHERE seat.item_id = item.id AND purpose = 'work' AND seat.round = item.round
+              AND status IN ('submitted', 'skipped'))::text,
+           (SELECT json_agg(json_build_array(part, text) ORDER BY part) FROM annotator_summary
+            WHERE item_id = item.id AND state IN ('signed', 'imported')
+              AND (part = '' OR NOT item.needs_summary))::text
+    FROM annotator_item item JOIN annotator_post post ON post.id = item.post_id
+         LEFT JOIN annotator_author author ON author.id = post.author_id
+    WHERE item.study_id = %(study)s AND item.state <> 'screening'
+      AND (item.state = 'final' OR NOT %(is_final_only)s)
+    ORDER BY item.id
+"""
+
+
+def study_rows(study: Study, *, is_final_only: bool, shows_open_answers: bool) -> Iterator[Row]:
+    """Stream every screened item. Call inside a transaction."""
+    rows = _post_rows(study, is_final_only, shows_open_answers)
+    return _as_timelines(rows) if study.is_timeline else rows
+
+
+def _as_timelines(rows: Iterator[Row]) -> Iterator[Row]:
+    for batch in batched(rows, 200):
+        items = Item.objects.filter(pk__in=[row["item"] for row in batch])
+        facts = {pk: rest for pk, *rest in items.values_list("pk", "post__author", "final__onset")}
+        by_author = messages_by_author([author for author, _ in facts.values()])
+        for row in batch:
+            author, onset = facts.get(row["item"], (None, None))
+            messages = [
+                {
+                    "post": post.pk,
+                    "id": post.external_id or f"post-{post.pk}",
+                    "date": post.written_at and post.written_at.isoformat(),
+                    "text": post.text,
+                }
+                for post in by_author[author]
+            ]
+            if messages:
+                yield with_messages(row | {"id": row["author"]}, messages, onset)
+
+
+def _post_rows(study: Study, is_final_only: bool, shows_open_answers: bool) -> Iterator[Row]:
+    history = key_history(study)
+
+    def keys(scheme: str, old: list, marks: list | None, spans: list) -> list[list[str]]:
+        renamed = history[UUID(scheme)].renamed
+        choices = {
+            Choice(unit, new) for unit, key in marks or [] for new in current_keys(key, renamed)
+        }
+        return keys_by_unit(carry_over(choices, old, spans), len(spans))
+
+    with connection.chunked_cursor() as cursor:
+        cursor.execute(_POSTS, {"study": study.pk, "is_final_only": is_final_only})
+        while batch := cursor.fetchmany(2000):
+            for item, name, author, text, language, split, state, dispute, *documents in batch:
+                spans, final, seats, summaries = (part and orjson.loads(part) for part in documents)
+                nothing: list[list[str]] = [[] for _ in spans]
+                labels = keys(*final[:3], spans) if final else nothing  # type: ignore[call-arg]
+                is_shown = shows_open_answers or state in ("final", "set_aside")
+                yield {
+                    "item": item,
+                    "id": name or f"item-{item}",
+                    "author": author,
+                    "text": text,
+                    "language": language,
+                    "split": split,
+                    "status": _status(state, dispute, seats or []),
+                    "units": [
+                        {"start": start, "end": end, "text": text[start:end], "labels": own}
+                        for (start, end), own in zip(spans, labels, strict=True)
+                    ],
+                    "unknown": history[UUID(final[0])].unknown if final else [],
+                    "reason": deidentified(final[3]) if final and final[3] else "",
+                    "summaries": [
+                        {"part": part, "text": deidentified(summary)}
+                        for part, summary in summaries or []
+                    ],
+                    "raters": [
+                        {
+                            "rater": f"rater-{rater}",
+                            "status": "labelled" if answer[0] else "skipped",
+                            "labels": keys(*answer, spans) if answer[0] else nothing,  # type: ignore[call-arg]
+                        }
+                        for rater, _, *answer in (seats if seats and is_shown else [])
+                    ],
+                }
+
+
+def _status(state: str, dispute: str, seats: list) -> str:
+    if state == "final":
+        return state
+    statuses = {seat[1] for seat in seats}
+    if state == "set_aside" or dispute == "skipped" or statuses == {"skipped"}:
+        return "skipped"
+    return "unseen" if state == "open" and not statuses else state
+
+
+def frozen_rows(dataset: Dataset) -> Iterator[Row]:
+    with dataset.file.open() as file, zstandard.open(file, closefd=False) as packed:
+        yield from map(orjson.loads, io.BufferedReader(packed, 2**20))
+
+
+def dataset_difference(old: Dataset, new: Dataset) -> dict[str, int]:
+    """Both files are in item order, so one pass compares them."""
+    counts = dict.fromkeys(("added", "removed", "relabelled", "unchanged"), 0)
+    earlier = frozen_rows(old)
+    before = next(earlier, None)
+    for row in frozen_rows(new):
+        while before and before["item"] < row["item"]:
+            counts["removed"] += 1
+            before = next(earlier, None)
+        if not before or before["item"] != row["item"]:
+            counts["added"] += 1
+            continue
+        is_same = (before["units"], before["status"]) == (row["units"], row["status"])
+        counts["unchanged" if is_same else "relabelled"] += 1
+        before = next(earlier, None)
+    counts["removed"] += bool(before) + sum(1 for _ in earlier)
+    return counts

@@ -1,0 +1,104 @@
+"""The dashboard's and the methods report's counts."""
+
+from collections import Counter
+from datetime import date, datetime, time, timedelta
+from typing import Any
+
+from django.db import connection
+from django.db.models import Count, Sum
+from django.db.models.expressions import RawSQL
+from django.db.models.functions import TruncDate
+from django.utils import timezone
+
+from annotator.domain.choices import lineage
+from annotator.models import Assignment, Item, Split, Study
+from annotator.queries.studies.schemes import key_history
+
+THROUGHPUT_DAYS = 14
+# Each unit's keys together, so that two subtypes on one sentence count once for their parent.
+_LABEL_SETS = """
+    SELECT split, keys, count(*)
+    FROM (SELECT final_id, post_id FROM annotator_item WHERE study_id = %s AND final_id IS NOT NULL
+          ORDER BY final_id DESC LIMIT %s) item,
+         LATERAL (SELECT split FROM annotator_post WHERE id = item.post_id) post,
+         LATERAL (SELECT string_agg(key, ' ') AS keys FROM annotator_mark
+                  WHERE annotation_id = item.final_id GROUP BY unit) units
+    GROUP BY split, keys
+"""
+
+
+def state_counts(study: Study) -> dict[str, int]:
+    counted = dict(study.items.values_list("state").annotate(n=Count("*")))
+    return {state: counted.get(state, 0) for state in Item.State.values}
+
+
+def label_counts(study: Study, *, latest: int | None = None) -> Counter[tuple[str, str]]:
+    """Count final units by (split, key), in all final posts or only so many of the latest."""
+    counts: Counter[tuple[str, str]] = Counter()
+    renamed = {
+        old: new for history in key_history(study).values() for old, new in history.renamed.items()
+    }
+    with connection.cursor() as cursor:
+        cursor.execute(_LABEL_SETS, [study.pk, latest])
+        for split, keys, count in cursor:
+            for key in {above for own in keys.split() for above in lineage(renamed.get(own, own))}:
+                counts[split, key] += count
+    return counts
+
+
+def throughput(study: Study) -> dict[date, int]:
+    """Answers submitted on each of the last days."""
+    days = [
+        timezone.localdate() - timedelta(days=back) for back in reversed(range(THROUGHPUT_DAYS))
+    ]
+    since = timezone.make_aware(datetime.combine(days[0], time.min))
+    seats = study.assignments.filter(
+        rater__isnull=False, status=Assignment.Status.SUBMITTED, finished_at__gte=since
+    )
+    counted = dict(
+        seats.annotate(day=TruncDate("finished_at")).values_list("day").annotate(n=Count("*"))
+    )
+    return {day: counted.get(day, 0) for day in days}
+
+
+def expected_finish(study: Study, states: dict[str, int], by_day: dict[date, int]) -> date | None:
+    """At the pace kept since the first of those days on which anyone worked."""
+    worked = [day for day, count in by_day.items() if count]
+    left = (states[Item.State.OPEN] + states[Item.State.SCREENING]) * study.raters_per_item
+    if not worked or not left:
+        return None
+    today = timezone.localdate()
+    pace = sum(by_day.values()) / ((today - worked[0]).days + 1)
+    return today + timedelta(days=min(left / pace, 36_500))
+
+
+def corpus_figures(study: Study) -> dict[str, Any]:
+    """The methods report's tables."""
+    counts, finals = label_counts(study), study.items.filter(state=Item.State.FINAL)
+    units = RawSQL("jsonb_array_length(annotator_item.spans)", [])
+    sizes = {
+        split: (posts, count)
+        for split, posts, count in finals.values_list("post__split").annotate(
+            Count("pk"), n=Sum(units)
+        )
+    }
+    kinds = dict(finals.values_list("final__kind").annotate(Count("pk")))
+
+    def with_total(numbers: list[int]) -> list[int]:
+        return [*numbers, sum(numbers)]
+
+    seats = study.assignments.filter(status="submitted", purpose="work", rater__isnull=False)
+    rated = kinds.get("rating", 0) + kinds.get("adjudication", 0)
+    return {
+        "labels": [
+            (key, with_total([counts[split, key] for split in Split.values]))
+            for key in study.tree.keys
+        ],
+        "posts": with_total([sizes.get(split, (0, 0))[0] for split in Split.values]),
+        "units": with_total([sizes.get(split, (0, 0))[1] for split in Split.values]),
+        "answers": list(
+            seats.values("rater").annotate(n=Count("pk")).order_by("-n").values_list("n", flat=True)
+        ),
+        "kinds": kinds,
+        "adjudicated": kinds.get("adjudication", 0) / rated if rated else None,
+    }

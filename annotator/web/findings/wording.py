@@ -1,0 +1,12 @@
+from django.utils.translation import gettext_lazy as _
+
+WORDS = {
+    "undefined": {
+        "no_shared_items": _("Undefined: no shared items"),
+        "no_variation": _("Undefined: every answer was the same"),
+        "never_used": _("Undefined: nobody used it"),
+        "no_answers": _("Undefined: no answers yet"),
+        "no_wrong_suggestions": _("Undefined: no wrong suggestions yet"),
+    },
+    "scope": {"overall": _("Overall"), "parents": _("Main labels"), "children": _("Subtypes")},
+}
