@@ -7,19 +7,22 @@ from urllib.parse import unquote, urlsplit
 from annotator.domain.hosts import is_loopback
 
 
-def mail_settings() -> dict[str, Any]:
-    server = urlsplit(os.environ.get("PATHWAYS_SMTP_URL", ""))
+def mailers(url: str) -> dict[str, Any]:
+    """With no server named there are none, and nothing is sent."""
+    server = urlsplit(url)
+    if not server.hostname:
+        return {}
     is_ssl = server.scheme == "smtps"
-    return {
-        "EMAIL_HOST": server.hostname or "",
-        "EMAIL_PORT": server.port or (465 if is_ssl else 587),
-        "EMAIL_HOST_USER": unquote(server.username or ""),
-        "EMAIL_HOST_PASSWORD": unquote(server.password or ""),
-        "EMAIL_USE_SSL": is_ssl,
-        "EMAIL_USE_TLS": not is_ssl and not is_loopback(server.hostname or ""),
-        "EMAIL_TIMEOUT": 10,
-        "DEFAULT_FROM_EMAIL": os.environ.get("PATHWAYS_MAIL_FROM") or "pathways@localhost",
+    options = {
+        "host": server.hostname,
+        "port": server.port or (465 if is_ssl else 587),
+        "username": unquote(server.username or ""),
+        "password": unquote(server.password or ""),
+        "use_ssl": is_ssl,
+        "use_tls": not is_ssl and not is_loopback(server.hostname),
+        "timeout": 10,
     }
+    return {"default": {"OPTIONS": options}}
 
 
 def sign_on_providers() -> dict[str, Any]:

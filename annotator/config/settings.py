@@ -9,7 +9,7 @@ from django.utils.csp import CSP
 
 from annotator.config.home import home, secret, secrets_file
 from annotator.config.private_database import private_database_url
-from annotator.config.services import file_storage, mail_settings, sign_on_providers
+from annotator.config.services import file_storage, mailers, sign_on_providers
 
 PACKAGE = Path(__file__).resolve().parent.parent
 # The wheel carries templates/ and static/ inside the package; a checkout has them beside it.
@@ -121,8 +121,8 @@ STORAGES = {
     "default": file_storage(),
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
-globals().update(mail_settings())
-EMAIL_HOST: str
+MAILERS = mailers(os.environ.get("PATHWAYS_SMTP_URL", ""))
+DEFAULT_FROM_EMAIL = os.environ.get("PATHWAYS_MAIL_FROM") or "pathways@localhost"
 MEDIA_ROOT = HOME / "files"
 FILE_UPLOAD_HANDLERS = ["annotator.web.posts.uploads.NamelessUploads"]
 FILE_UPLOAD_PERMISSIONS = 0o600

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from django.conf import settings
 from django.core.files.storage import default_storage
-from django.core.mail import get_connection
+from django.core.mail import mailers
 from django.db import transaction
 from django.utils.module_loading import import_string
 
@@ -31,7 +31,7 @@ def findings() -> Iterator[Finding]:
     yield _tried("Secrets", _secrets)
     yield _tried("Address", lambda: check_serving("127.0.0.1", settings.PUBLIC_URL))
     yield _tried("Models", _models, level="warning")
-    if settings.EMAIL_HOST:
+    if settings.MAILERS:
         yield _tried("Mail", _mail, "The mail server cannot be reached. Check PATHWAYS_SMTP_URL.")
     with ExitStack() as stack:
         database = _tried(
@@ -107,7 +107,7 @@ def _models() -> str:
 
 
 def _mail() -> None:
-    with get_connection():
+    with mailers.default:
         pass
 
 

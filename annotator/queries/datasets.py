@@ -2,12 +2,12 @@
 
 import io
 from collections.abc import Iterator
+from compression import zstd
 from itertools import batched
 from typing import Any
 from uuid import UUID
 
 import orjson
-import zstandard
 from django.db import connection
 
 from annotator.domain.choices import Choice, carry_over, keys_by_unit
@@ -131,7 +131,7 @@ def _status(state: str, dispute: str, seats: list) -> str:
 
 
 def frozen_rows(dataset: Dataset) -> Iterator[Row]:
-    with dataset.file.open() as file, zstandard.open(file, closefd=False) as packed:
+    with dataset.file.open() as file, zstd.open(file) as packed:
         yield from map(orjson.loads, io.BufferedReader(packed, 2**20))
 
 

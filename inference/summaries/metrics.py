@@ -1,29 +1,35 @@
 """ROUGE and BLEU between summaries and their references, from 0 to 1."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 from statistics import fmean
 
-from rouge_score.rouge_scorer import RougeScorer
+from rapidfuzz.distance import Indel
 from sacrebleu.metrics import BLEU
 
 from inference.scripts import HAN
 
-_ROUGE = {"rouge_1": "rouge1", "rouge_2": "rouge2", "rouge_l": "rougeL"}
 
-
-class _Tokenizer:
+def _tokens(text: str) -> list[str]:
     """As ROUGE's own for English, which would drop Chinese and cut words at accents."""
+    return re.findall(rf"[{HAN}]|[^\W_{HAN}]+", text.lower())
 
-    def tokenize(self, text: str) -> list[str]:
-        return re.findall(rf"[{HAN}]|[^\W_{HAN}]+", text.lower())
+
+def _rouge(candidate: list[str], reference: list[str]) -> dict[str, float]:
+    """F1 is twice what two texts share, over their joint length (Lin 2004)."""
+    figures = {"rouge_l": Indel.normalized_similarity(candidate, reference) if candidate else 0.0}
+    for name, grams in (("rouge_1", iter), ("rouge_2", pairwise)):
+        ours, theirs = Counter(grams(candidate)), Counter(grams(reference))
+        figures[name] = 2 * (ours & theirs).total() / max((ours + theirs).total(), 1)
+    return figures
 
 
 def overlap_figures(candidates: Sequence[str], references: Sequence[str]) -> dict[str, float]:
     """Mean ROUGE F1 without stemming, and corpus BLEU-4. Chinese counts by character."""
-    scorer = RougeScorer(list(_ROUGE.values()), tokenizer=_Tokenizer())
-    scores = [scorer.score(*pair) for pair in zip(references, candidates, strict=True)]
-    figures = {name: fmean(score[key].fmeasure for score in scores) for name, key in _ROUGE.items()}
+    scores = list(map(_rouge, map(_tokens, candidates), map(_tokens, references), strict=True))
+    figures = {name: fmean(score[name] for score in scores) for name in sorted(scores[0])}
     # The "zh" tokenizer parts Chinese characters and leaves other words whole.
     has_chinese = any(re.search(f"[{HAN}]", text) for text in references)
     bleu = BLEU(tokenize="zh" if has_chinese else "13a").corpus_score(candidates, [references])

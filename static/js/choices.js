@@ -33,7 +33,9 @@ export class Choices {
   }
 
   set(unit, keys) {
-    this.labels[unit] = [...new Set(keys)].filter((key) => !keys.some((other) => other !== key && isUnder(other, key))).sort();
+    this.labels[unit] = [...new Set(keys)]
+      .filter((key) => !keys.some((other) => other !== key && isUnder(other, key)))
+      .sort();
     this.offered[unit] = null;
   }
 
@@ -47,8 +49,11 @@ export class Choices {
     const others = offered.filter((suggested) => rootOf(suggested) !== rootOf(key));
     // Correcting a subtype leaves the other suggestions open. Choosing a different main label
     // of a tree overrules them, so that Space cannot bring a rejected one back.
-    const keepsOthers = others.length < offered.length || this.has(unit, rootOf(key)) || this.isFlat;
-    const kept = (this.labels[unit] ?? []).filter((chosen) => !(replaces && isUnder(chosen, parentOf(key))));
+    const keepsOthers =
+      others.length < offered.length || this.has(unit, rootOf(key)) || this.isFlat;
+    const kept = (this.labels[unit] ?? []).filter(
+      (chosen) => !(replaces && isUnder(chosen, parentOf(key))),
+    );
     this.set(unit, this.multiple ? [...kept, key] : [key]);
     if (this.multiple && keepsOthers && others.length) this.offered[unit] = others;
   }
@@ -56,7 +61,8 @@ export class Choices {
   remove(unit, key) {
     const kept = (this.labels[unit] ?? []).filter((chosen) => !isUnder(chosen, key));
     // A bare parent stays when its last subtype goes; an empty sentence is unanswered again.
-    if (parentOf(key) && !kept.some((chosen) => isUnder(chosen, parentOf(key)))) kept.push(parentOf(key));
+    if (parentOf(key) && !kept.some((chosen) => isUnder(chosen, parentOf(key))))
+      kept.push(parentOf(key));
     this.labels[unit] = kept.length ? kept.sort() : null;
   }
 
@@ -66,7 +72,9 @@ export class Choices {
   }
 
   toggleUnsure(unit) {
-    this.unsure = this.unsure.includes(unit) ? this.unsure.filter((other) => other !== unit) : [...this.unsure, unit];
+    this.unsure = this.unsure.includes(unit)
+      ? this.unsure.filter((other) => other !== unit)
+      : [...this.unsure, unit];
   }
 
   get unanswered() {

@@ -5,12 +5,14 @@ import { call, showProblem, word } from "./server.js";
 
 const dispute = JSON.parse(document.getElementById("dispute").textContent);
 const reason = document.getElementById("note");
-const timeline = dispute.timeline && new (await import("./timeline.js")).Timeline(dispute.timeline, {
-  language: dispute.language,
-  onset: dispute.onset,
-  marks: dispute.onsets.map((post, side) => ({ post, text: `${word("rater")} ${side + 1}` })),
-  onPick: () => labeller.focus(),
-});
+const timeline =
+  dispute.timeline &&
+  new (await import("./timeline.js")).Timeline(dispute.timeline, {
+    language: dispute.language,
+    onset: dispute.onset,
+    marks: dispute.onsets.map((post, side) => ({ post, text: `${word("rater")} ${side + 1}` })),
+    onPick: () => labeller.focus(),
+  });
 let isBusy;
 
 const labeller = new Labeller({
@@ -25,7 +27,10 @@ const labeller = new Labeller({
     submit,
     retry: submit,
   },
-  atIssue: (unit) => dispute.sides[unit].flat().filter((key) => !dispute.sides[unit].every((side) => side.includes(key))),
+  atIssue: (unit) =>
+    dispute.sides[unit]
+      .flat()
+      .filter((key) => !dispute.sides[unit].every((side) => side.includes(key))),
 });
 
 function take(side) {
@@ -35,7 +40,10 @@ function take(side) {
 
 function decide(pick) {
   const sides = dispute.sides[labeller.unit];
-  if (sides.length) labeller.change((choices, unit) => choices.set(unit, pick(sides)), { advances: labeller.choices.unanswered.length > 1 });
+  if (sides.length)
+    labeller.change((choices, unit) => choices.set(unit, pick(sides)), {
+      advances: labeller.choices.unanswered.length > 1,
+    });
 }
 
 function toggle(selector) {
@@ -45,7 +53,12 @@ function toggle(selector) {
 async function submit() {
   if (isBusy || !labeller.isComplete()) return;
   isBusy = true;
-  const body = { labels: labeller.choices.labels, reason: reason.value, version: dispute.version, onset: timeline?.onset };
+  const body = {
+    labels: labeller.choices.labels,
+    reason: reason.value,
+    version: dispute.version,
+    onset: timeline?.onset,
+  };
   const { url, problem } = await call(document.getElementById("bench").dataset.url, body);
   if (url) return location.assign(url);
   isBusy = false;

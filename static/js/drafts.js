@@ -13,7 +13,8 @@ export class Drafts {
     Object.assign(this, { url, read, basedOn: seat.stamp, sequence: 0, saving: Promise.resolve() });
     this.name = `pathways-draft-${url}-${user}`;
     const kept = JSON.parse(localStorage.getItem(this.name));
-    const fits = kept?.work.revision === seat.revision && String(kept.work.spans) === String(seat.spans);
+    const fits =
+      kept?.work.revision === seat.revision && String(kept.work.spans) === String(seat.spans);
     this.recovered = fits ? kept.work : null;
     // If another tab has saved since, the server refuses this work and the rater chooses.
     if (fits && !seat.stamp.startsWith(`${kept.tab}:`)) this.basedOn = kept.basedOn;
@@ -26,7 +27,10 @@ export class Drafts {
   changed() {
     this.isDirty = true;
     this.version = {};
-    localStorage.setItem(this.name, JSON.stringify({ work: this.read(), tab: TAB, basedOn: this.basedOn }));
+    localStorage.setItem(
+      this.name,
+      JSON.stringify({ work: this.read(), tab: TAB, basedOn: this.basedOn }),
+    );
     if (!this.problem) status.textContent = word("saving");
     this.saveAfter(PAUSE_MS);
   }
@@ -44,7 +48,8 @@ export class Drafts {
       const { version } = this;
       const reply = await call(`${this.url}draft/`, { ...this.read(), ...this.stamp() });
       if (reply.problem) return this.failed(reply.problem);
-      if (this.problem) showProblem((this.problem = null));
+      if (this.problem) showProblem(null);
+      this.problem = null;
       this.basedOn = reply.stamp;
       if (version !== this.version) return;
       this.forget();

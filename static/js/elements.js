@@ -4,4 +4,5 @@ export function element(tag, className, ...children) {
   return made;
 }
 
-export const withMasks = (text) => text.split(/(█+)/).map((part) => (part.startsWith("█") ? element("span", "mask", part) : part));
+export const withMasks = (text) =>
+  text.split(/(█+)/).map((part) => (part.startsWith("█") ? element("span", "mask", part) : part));

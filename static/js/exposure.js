@@ -6,12 +6,14 @@ const reminder = document.getElementById("break");
 /** Resolves to "open" or "decline". Until then, nothing of the post is on the page. */
 export function passNotice(kind) {
   if (!kind || sessionStorage.getItem("opens-flagged")) return "open";
-  for (const text of notice.querySelectorAll("[data-notice]")) text.hidden = text.dataset.notice !== kind;
+  for (const text of notice.querySelectorAll("[data-notice]"))
+    text.hidden = text.dataset.notice !== kind;
   notice.returnValue = "";
   notice.showModal();
   return new Promise((resolve) => {
     notice.onclose = () => {
-      if (notice.returnValue === "open" && document.getElementById("opens-flagged").checked) sessionStorage.setItem("opens-flagged", "yes");
+      if (notice.returnValue === "open" && document.getElementById("opens-flagged").checked)
+        sessionStorage.setItem("opens-flagged", "yes");
       resolve(notice.returnValue || "decline");
     };
   });

@@ -14,7 +14,10 @@ async function ping() {
 }
 
 for (const type of ["keydown", "pointerdown"]) {
-  document.addEventListener(type, () => !veil.open && Date.now() - lastHeard() > limit / 10 && ping());
+  document.addEventListener(
+    type,
+    () => !veil.open && Date.now() - lastHeard() > limit / 10 && ping(),
+  );
 }
 setInterval(() => Date.now() - lastHeard() > limit && veil.showModal(), 5000);
 addEventListener("focus", () => veil.open && ping());
@@ -23,7 +26,8 @@ veil.addEventListener("keydown", (event) => event.key === "Escape" && event.prev
 
 // Signing in again changes the token that this page's forms were given.
 document.addEventListener("submit", ({ target }) => {
-  if (target.elements.csrfmiddlewaretoken && csrfToken()) target.elements.csrfmiddlewaretoken.value = csrfToken();
+  if (target.elements.csrfmiddlewaretoken && csrfToken())
+    target.elements.csrfmiddlewaretoken.value = csrfToken();
 });
 heard();
 
@@ -31,7 +35,9 @@ const count = document.querySelector("[data-count-url]");
 if (count) {
   setInterval(async () => {
     // That header marks it as polling, which does not keep a login alive.
-    const reply = await fetch(count.dataset.countUrl, { headers: { "HX-Request": "true" } }).catch(() => null);
+    const reply = await fetch(count.dataset.countUrl, { headers: { "HX-Request": "true" } }).catch(
+      () => null,
+    );
     if (reply?.ok && !reply.headers.has("HX-Refresh")) count.textContent = await reply.text();
   }, 20000);
 }

@@ -5,7 +5,9 @@ import { element } from "./elements.js";
 import { showProblem, word } from "./server.js";
 
 const palette = document.getElementById("palette");
-const buttons = new Map([...palette.querySelectorAll("[data-key]")].map((button) => [button.dataset.key, button]));
+const buttons = new Map(
+  [...palette.querySelectorAll("[data-key]")].map((button) => [button.dataset.key, button]),
+);
 const keyByShortcut = new Map([...buttons].map(([key, button]) => [button.dataset.shortcut, key]));
 const hasChildren = (key) => [...buttons.keys()].some((other) => other.startsWith(`${key}.`));
 const isFlat = ![...buttons.keys()].some((key) => key.includes("."));
@@ -24,25 +26,48 @@ function chip(key, state = "") {
 
 export class Labeller {
   /** `actions` are what buttons and `keys` name. `atIssue` gives an unanswered sentence's candidates. */
-  constructor({ actions, keys, onChange = () => {}, onGuide = () => {}, onRender = () => {}, atIssue = () => [] }) {
+  constructor({
+    actions,
+    keys,
+    onChange = () => {},
+    onGuide = () => {},
+    onRender = () => {},
+    atIssue = () => [],
+  }) {
     Object.assign(this, { onChange, onGuide, onRender, atIssue });
     this.stop();
     this.actions = {
       next: () => this.go(this.unit + 1),
       previous: () => this.go(this.unit - 1),
-      none: () => this.choices.multiple && this.change((choices, unit) => choices.set(unit, []), { advances: true }),
+      none: () =>
+        this.choices.multiple &&
+        this.change((choices, unit) => choices.set(unit, []), { advances: true }),
       undo: () => this.undo(),
       note: () => document.getElementById("note").focus(),
       keys: () => document.getElementById("keys").showModal(),
       reload: () => location.reload(),
       ...actions,
     };
-    this.keys = { j: "next", arrowdown: "next", k: "previous", arrowup: "previous", x: "none", z: "undo", n: "note", "?": "keys", enter: "submit", ...keys };
+    this.keys = {
+      j: "next",
+      arrowdown: "next",
+      k: "previous",
+      arrowup: "previous",
+      x: "none",
+      z: "undo",
+      n: "note",
+      "?": "keys",
+      enter: "submit",
+      ...keys,
+    };
     document.addEventListener("keydown", (event) => this.onKey(event));
     document.addEventListener("click", (event) => this.onClick(event));
-    palette.addEventListener("pointermove", (event) => this.showGuide(event.target.closest("[data-key]")?.dataset.key));
+    palette.addEventListener("pointermove", (event) =>
+      this.showGuide(event.target.closest("[data-key]")?.dataset.key),
+    );
     palette.addEventListener("focusin", (event) => this.showGuide(event.target.dataset.key));
-    for (const dialog of document.querySelectorAll("dialog")) dialog.addEventListener("close", () => this.go(this.unit));
+    for (const dialog of document.querySelectorAll("dialog"))
+      dialog.addEventListener("close", () => this.go(this.unit));
   }
 
   /** While there is no post on the page, keys do nothing. */
@@ -51,7 +76,11 @@ export class Labeller {
   }
 
   start(labels, options = {}) {
-    this.choices = new Choices(labels, { ...options, isFlat, multiple: Boolean(palette.dataset.multiple) });
+    this.choices = new Choices(labels, {
+      ...options,
+      isFlat,
+      multiple: Boolean(palette.dataset.multiple),
+    });
     this.sentences = [...document.querySelectorAll("[data-unit]")];
     this.pointsAtUnanswered = false;
     this.guided = undefined;
@@ -64,7 +93,11 @@ export class Labeller {
     this.armed = null;
     this.render();
     this.focus();
-    this.showGuide(...(this.choices.labels[this.unit] ?? this.choices.offered[this.unit] ?? this.atIssue(this.unit)));
+    this.showGuide(
+      ...(this.choices.labels[this.unit] ??
+        this.choices.offered[this.unit] ??
+        this.atIssue(this.unit)),
+    );
   }
 
   focus() {
@@ -113,7 +146,13 @@ export class Labeller {
     const key = child || keyByShortcut.get(character);
     if (!key) return false;
     const isRepeat = armed?.key === key;
-    this.armed = isRepeat ? null : hasChildren(key) ? { key, isFresh: true } : child ? { key: armed.key } : null;
+    this.armed = isRepeat
+      ? null
+      : hasChildren(key)
+        ? { key, isFresh: true }
+        : child
+          ? { key: armed.key }
+          : null;
     this.change(
       (choices, unit) => {
         if (isRepeat) choices.remove(unit, key);
@@ -141,7 +180,8 @@ export class Labeller {
     if (event.target.matches("button, a, summary") && (key === "enter" || key === " ")) return;
     const action = this.actions[this.keys[key]];
     // A key that is held down may move, but must not answer or submit post after post.
-    if (event.repeat && !["next", "previous"].includes(this.keys[key])) return void (action && event.preventDefault());
+    if (event.repeat && !["next", "previous"].includes(this.keys[key]))
+      return void (action && event.preventDefault());
     if (action) action();
     if (action || this.type(key)) event.preventDefault();
   }
@@ -149,7 +189,12 @@ export class Labeller {
   onClick(event) {
     const near = (selector) => event.target.closest(selector);
     if (near("dialog")) return;
-    const [sentence, suggestion, label, action] = ["[data-unit]", ".suggested", "[data-key]", "[data-action]"].map(near);
+    const [sentence, suggestion, label, action] = [
+      "[data-unit]",
+      ".suggested",
+      "[data-key]",
+      "[data-action]",
+    ].map(near);
     const side = near("[data-side]");
     // Moving would redraw the labels, and could end a selection that is being made for masking.
     if (sentence && getSelection().isCollapsed) this.go(this.sentences.indexOf(sentence));
@@ -163,14 +208,16 @@ export class Labeller {
       this.showGuide(label.dataset.key);
     }
     // After a click, Space and Enter must mean the sentence again, not that button.
-    if ((label || action) && event.detail && getSelection().isCollapsed && this.sentences.length) this.focus();
+    if ((label || action) && event.detail && getSelection().isCollapsed && this.sentences.length)
+      this.focus();
     if (action) this.actions[action.dataset.action]();
   }
 
   showGuide(...keys) {
     if (!buttons.has(keys[0]) || this.guided === `${this.unit} ${keys}`) return;
     this.guided = `${this.unit} ${keys}`;
-    for (const entry of document.querySelectorAll("[data-guide]")) entry.hidden = !keys.slice(0, 2).includes(entry.dataset.guide);
+    for (const entry of document.querySelectorAll("[data-guide]"))
+      entry.hidden = !keys.slice(0, 2).includes(entry.dataset.guide);
     this.onGuide(keys[0]);
   }
 
@@ -178,15 +225,18 @@ export class Labeller {
     const { labels, offered, unsure } = this.choices;
     this.sentences.forEach((sentence, unit) => {
       const listed = (keys) => (keys?.length === 0 ? [""] : (keys ?? []));
-      sentence.querySelector(".chips").replaceChildren(
-        ...listed(labels[unit]).map((key) => chip(key)),
-        ...listed(offered[unit]).map((key) => chip(key, "suggested")),
-        ...(unsure.includes(unit) ? [element("span", "tag", word("unsure"))] : []),
-      );
+      sentence
+        .querySelector(".chips")
+        .replaceChildren(
+          ...listed(labels[unit]).map((key) => chip(key)),
+          ...listed(offered[unit]).map((key) => chip(key, "suggested")),
+          ...(unsure.includes(unit) ? [element("span", "tag", word("unsure"))] : []),
+        );
       sentence.classList.toggle("unanswered", this.pointsAtUnanswered && labels[unit] === null);
       sentence.ariaCurrent = unit === this.unit ? "true" : null;
     });
-    for (const [key, button] of buttons) button.ariaPressed = String(this.choices.has(this.unit, key));
+    for (const [key, button] of buttons)
+      button.ariaPressed = String(this.choices.has(this.unit, key));
     for (const family of palette.children) {
       family.classList.toggle("armed", family.dataset.family === rootOf(this.armed?.key ?? ""));
     }

@@ -17,7 +17,10 @@ for (const type of ["pointerover", "focusin"]) {
     for (const lit of document.querySelectorAll(".lit")) lit.classList.remove("lit");
     const statement = event.target.closest("[data-cites]");
     for (const position of statement?.dataset.cites.trim().split(" ") ?? []) {
-      statement.closest(".part").querySelector(`[data-sentence="${position}"]`)?.classList.add("lit");
+      statement
+        .closest(".part")
+        .querySelector(`[data-sentence="${position}"]`)
+        ?.classList.add("lit");
     }
   });
 }
@@ -32,5 +35,6 @@ const waiting = document.querySelector("[data-reload-after]");
 if (waiting) {
   const timer = setTimeout(() => location.replace(location.href), waiting.dataset.reloadAfter);
   // Never while someone is writing.
-  for (const type of ["input", "toggle"]) document.addEventListener(type, () => clearTimeout(timer), true);
+  for (const type of ["input", "toggle"])
+    document.addEventListener(type, () => clearTimeout(timer), true);
 }

@@ -14,7 +14,13 @@ function shape(tag, attributes, text = "") {
 export class Timeline {
   /** `marks` are [{post, text}], such as each rater's onset. With no `onPick`, nothing can be chosen. */
   constructor(timeline, { language, onset = null, marks = [], onPick }) {
-    Object.assign(this, { ...timeline, onset, onPick, position: 0, box: document.getElementById("timeline") });
+    Object.assign(this, {
+      ...timeline,
+      onset,
+      onPick,
+      position: 0,
+      box: document.getElementById("timeline"),
+    });
     this.marks = [...marks, { post: timeline.alarm, text: word("alarm") }];
     this.rows = this.messages.map((message, position) => this.row(message, position, language));
     this.box.querySelector("ol").replaceChildren(...this.rows);
@@ -28,9 +34,18 @@ export class Timeline {
   }
 
   row(message, position, language) {
-    const tags = this.marks.filter(({ post }) => post === message.id).map(({ text }) => element("span", "tag urgent", text));
-    const date = message.date ? new Date(message.date).toLocaleString(document.documentElement.lang) : "";
-    const head = element("div", "row", element("small", "muted grow", `${position + 1} · ${date}`.replace(/ · $/, "")), ...tags);
+    const tags = this.marks
+      .filter(({ post }) => post === message.id)
+      .map(({ text }) => element("span", "tag urgent", text));
+    const date = message.date
+      ? new Date(message.date).toLocaleString(document.documentElement.lang)
+      : "";
+    const head = element(
+      "div",
+      "row",
+      element("small", "muted grow", `${position + 1} · ${date}`.replace(/ · $/, "")),
+      ...tags,
+    );
     if (this.onPick) {
       const onclick = () => this.pick(message.id);
       head.append(Object.assign(element("button", "", word("onset")), { type: "button", onclick }));
@@ -38,7 +53,9 @@ export class Timeline {
       const href = this.box.dataset.original.replace(/0\/$/, `${message.id}/`);
       head.append(Object.assign(element("a", "small", word("original")), { href }));
     }
-    const text = Object.assign(element("p", "prose", ...withMasks(message.text)), { lang: language });
+    const text = Object.assign(element("p", "prose", ...withMasks(message.text)), {
+      lang: language,
+    });
     return Object.assign(element("li", "", head, text), { onclick: () => this.go(position) });
   }
 
@@ -57,19 +74,27 @@ export class Timeline {
   render() {
     this.rows.forEach((row, position) => {
       row.ariaCurrent = this.onPick && position === this.position ? "true" : null;
-      if (this.onPick) row.querySelector("button").ariaPressed = String(this.messages[position].id === this.onset);
+      if (this.onPick)
+        row.querySelector("button").ariaPressed = String(this.messages[position].id === this.onset);
     });
   }
 
   draw() {
     const { messages } = this;
     const names = JSON.parse(document.getElementById("distortions").textContent);
-    const seen = Object.keys(names).filter((key) => messages.some(({ distortions }) => distortions.includes(key)));
+    const seen = Object.keys(names).filter((key) =>
+      messages.some(({ distortions }) => distortions.includes(key)),
+    );
     const x = (position) => LEFT + ((WIDTH - LEFT) * (position + 0.5)) / messages.length;
     const y = (score) => 6 + (1 - score) * CURVE;
     const dot = (position, cy, kind) => shape("circle", { cx: x(position), cy, r: 3, class: kind });
-    const line = messages.map(({ score }, at) => (score === null ? "" : `${(messages[at - 1]?.score ?? null) === null ? "M" : "L"}${x(at)} ${y(score)}`));
-    const label = (baseline, text) => shape("text", { x: LEFT - 8, y: baseline + 4, "text-anchor": "end" }, text);
+    const line = messages.map(({ score }, at) =>
+      score === null
+        ? ""
+        : `${(messages[at - 1]?.score ?? null) === null ? "M" : "L"}${x(at)} ${y(score)}`,
+    );
+    const label = (baseline, text) =>
+      shape("text", { x: LEFT - 8, y: baseline + 4, "text-anchor": "end" }, text);
     const svg = this.box.querySelector("svg");
     svg.setAttribute("viewBox", `0 0 ${WIDTH} ${CURVE + 18 + ROW * seen.length}`);
     svg.replaceChildren(
@@ -78,13 +103,19 @@ export class Timeline {
       shape("path", { class: "curve", d: line.join("") }),
       label(y(0), "0"),
       label(y(1), "1"),
-      ...messages.flatMap(({ score }, position) => (score === null ? [] : dot(position, y(score), ""))),
+      ...messages.flatMap(({ score }, position) =>
+        score === null ? [] : dot(position, y(score), ""),
+      ),
       ...seen.flatMap((key, row) => [
         label(CURVE + 22 + ROW * row, names[key]),
-        ...messages.flatMap(({ distortions }, at) => (distortions.includes(key) ? dot(at, CURVE + 22 + ROW * row, "distortion") : [])),
+        ...messages.flatMap(({ distortions }, at) =>
+          distortions.includes(key) ? dot(at, CURVE + 22 + ROW * row, "distortion") : [],
+        ),
       ]),
     );
-    this.box.querySelector("figcaption").textContent = word(this.has_detector ? "detector" : "own_risk");
+    this.box.querySelector("figcaption").textContent = word(
+      this.has_detector ? "detector" : "own_risk",
+    );
     this.box.querySelector("figure").hidden = messages.every(({ score }) => score === null);
   }
 }
@@ -92,5 +123,8 @@ export class Timeline {
 const toRead = document.getElementById("timeline-to-read");
 if (toRead) {
   const timeline = JSON.parse(toRead.textContent);
-  new Timeline(timeline, { language: timeline.language, marks: [{ post: timeline.final_onset, text: word("final") }] });
+  new Timeline(timeline, {
+    language: timeline.language,
+    marks: [{ post: timeline.final_onset, text: word("final") }],
+  });
 }

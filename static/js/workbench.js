@@ -16,7 +16,18 @@ const { Timeline } = byId("timeline") ? await import("./timeline.js") : {};
 let seat, timeline, drafts, texts, seconds, lastActive, isBusy, retry, similarTimer;
 
 const labeller = new Labeller({
-  keys: { " ": "accept", u: "unsure", q: "ask", s: "skip", m: "onset", "!": "escalate", "！": "escalate", "#": "mask", arrowright: "next", arrowleft: "previous" },
+  keys: {
+    " ": "accept",
+    u: "unsure",
+    q: "ask",
+    s: "skip",
+    m: "onset",
+    "!": "escalate",
+    "！": "escalate",
+    "#": "mask",
+    arrowright: "next",
+    arrowleft: "previous",
+  },
   actions: {
     accept: () => labeller.change((choices, unit) => choices.accept(unit), { advances: true }),
     unsure: () => labeller.change((choices, unit) => choices.toggleUnsure(unit)),
@@ -48,7 +59,8 @@ async function show(next) {
   drafts = new Drafts(seat, { url: `${queueUrl}${seat.id}/`, user, read: work });
   noteWork();
   labeller.stop();
-  for (const part of document.querySelectorAll("#post, #timeline ol, [data-root] ul")) part.replaceChildren();
+  for (const part of document.querySelectorAll("#post, #timeline ol, [data-root] ul"))
+    part.replaceChildren();
   const passed = passNotice(seat.revision || seat.draft ? "" : seat.notice);
   if (passed !== "open" && (await passed) === "decline") return finish("decline/", () => ({}), "");
   display(drafts.recovered ?? seat.draft);
@@ -61,16 +73,28 @@ function display(draft) {
   texts = seat.spans.map((span) => slice(...span));
   byId("post").lang = seat.language === "zh" ? "zh-Hans" : seat.language;
   byId("post").replaceChildren(
-    ...seat.spans.flatMap(([start], unit) => [slice(seat.spans[unit - 1]?.[1] ?? start, start), sentence(Timeline ? word("person") : texts[unit])]),
+    ...seat.spans.flatMap(([start], unit) => [
+      slice(seat.spans[unit - 1]?.[1] ?? start, start),
+      sentence(Timeline ? word("person") : texts[unit]),
+    ]),
   );
-  for (const hint of document.querySelectorAll("[data-why]")) hint.hidden = hint.dataset.why !== seat.why_no_suggestions;
-  for (const tag of document.querySelectorAll("[data-purpose]")) tag.hidden = tag.dataset.purpose !== seat.purpose;
+  for (const hint of document.querySelectorAll("[data-why]"))
+    hint.hidden = hint.dataset.why !== seat.why_no_suggestions;
+  for (const tag of document.querySelectorAll("[data-purpose]"))
+    tag.hidden = tag.dataset.purpose !== seat.purpose;
   document.querySelector('[data-action="accept"]').hidden = !seat.suggestions;
 
-  if (Timeline) timeline = new Timeline(seat.timeline, { language: byId("post").lang, onset: draft?.onset, onPick: pickedOnset });
+  if (Timeline)
+    timeline = new Timeline(seat.timeline, {
+      language: byId("post").lang,
+      onset: draft?.onset,
+      onPick: pickedOnset,
+    });
   note.value = draft?.note ?? "";
   [seconds, lastActive] = [draft?.seconds ?? 0, performance.now()];
-  const labels = seat.spans.map((_, unit) => (draft?.decided[unit] || draft?.labels[unit]?.length ? draft.labels[unit] : null));
+  const labels = seat.spans.map((_, unit) =>
+    draft?.decided[unit] || draft?.labels[unit]?.length ? draft.labels[unit] : null,
+  );
   labeller.start(labels, { offered: seat.suggestions, unsure: draft?.unsure });
 }
 
@@ -83,7 +107,10 @@ function pickedOnset() {
 }
 
 async function escalate() {
-  const { problem } = await call(`${drafts.url}escalate/`, { unit: labeller.unit, message: timeline?.current });
+  const { problem } = await call(`${drafts.url}escalate/`, {
+    unit: labeller.unit,
+    message: timeline?.current,
+  });
   retry = problem && escalate;
   showProblem(problem);
   if (!problem) byId("status").textContent = word("escalated");
@@ -93,7 +120,11 @@ async function mask() {
   const reply = await call(`${drafts.url}mask/`, { words: String(getSelection()) });
   showProblem(reply.problem);
   if (reply.problem || reply.seat.id !== seat.id) return;
-  Object.assign(seat, { text: reply.seat.text, timeline: reply.seat.timeline, reasons: reply.seat.reasons });
+  Object.assign(seat, {
+    text: reply.seat.text,
+    timeline: reply.seat.timeline,
+    reasons: reply.seat.reasons,
+  });
   const { unit } = labeller;
   display(work());
   labeller.go(unit);
@@ -101,7 +132,12 @@ async function mask() {
 }
 
 function sentence(text) {
-  const made = element("span", "", element("span", "words", ...withMasks(text)), element("span", "chips"));
+  const made = element(
+    "span",
+    "",
+    element("span", "words", ...withMasks(text)),
+    element("span", "chips"),
+  );
   made.dataset.unit = "";
   made.tabIndex = -1;
   return made;
@@ -137,20 +173,29 @@ function showPathway() {
   byId("count").textContent = `${labels.length - unanswered.length} / ${labels.length}`;
   byId("reason").textContent = seat.reasons[labeller.unit] ?? "";
   for (const step of document.querySelectorAll("[data-root]")) {
-    const own = texts.filter((_, unit) => labels[unit]?.some((key) => rootOf(key) === step.dataset.root));
-    step.querySelector("ul").replaceChildren(...own.map((text) => element("li", "", text.replace(/█+/g, "…"))));
+    const own = texts.filter((_, unit) =>
+      labels[unit]?.some((key) => rootOf(key) === step.dataset.root),
+    );
+    step
+      .querySelector("ul")
+      .replaceChildren(...own.map((text) => element("li", "", text.replace(/█+/g, "…"))));
   }
 }
 
 function showSimilar(key) {
   byId("similar").hidden = true;
   clearTimeout(similarTimer);
-  const timer = (similarTimer = setTimeout(async () => {
-    const { sentences = [] } = await call(`${drafts.url}similar/?${new URLSearchParams({ unit: labeller.unit, key })}`);
+  const timer = setTimeout(async () => {
+    const { sentences = [] } = await call(
+      `${drafts.url}similar/?${new URLSearchParams({ unit: labeller.unit, key })}`,
+    );
     if (timer !== similarTimer) return;
     byId("similar").hidden = !sentences.length;
-    byId("similar").querySelector("ul").replaceChildren(...sentences.map((text) => element("li", "", text)));
-  }, 400));
+    byId("similar")
+      .querySelector("ul")
+      .replaceChildren(...sentences.map((text) => element("li", "", text)));
+  }, 400);
+  similarTimer = timer;
 }
 
 function submit() {
@@ -171,7 +216,8 @@ async function finish(path, body, confirmation) {
     return refused(reply.problem);
   }
   drafts.forget();
-  showProblem((retry = null));
+  retry = null;
+  showProblem(null);
   // The palette is part of the page, so a new version of the guide needs a new page.
   if (reply.url || reply.seat.scheme !== seat.scheme) return location.assign(reply.url ?? queueUrl);
   history.replaceState(null, "", queueUrl);
@@ -202,10 +248,18 @@ async function ask(kind, text) {
   byId("status").textContent = word("sent");
 }
 
-byId("ask").addEventListener("close", ({ target }) => target.returnValue && ask("question", byId("question").value));
-byId("skip").addEventListener("close", ({ target: { returnValue: reason } }) => reason && finish("skip/", () => ({ reason }), ""));
+byId("ask").addEventListener(
+  "close",
+  ({ target }) => target.returnValue && ask("question", byId("question").value),
+);
+byId("skip").addEventListener(
+  "close",
+  ({ target: { returnValue: reason } }) => reason && finish("skip/", () => ({ reason }), ""),
+);
 // Pressing the button must not end the selection that it is to mask.
-document.querySelector('[data-action="mask"]').addEventListener("mousedown", (event) => event.preventDefault());
+document
+  .querySelector('[data-action="mask"]')
+  .addEventListener("mousedown", (event) => event.preventDefault());
 note.addEventListener("input", changed);
 addEventListener("online", () => drafts.save());
 document.addEventListener("visibilitychange", () => document.hidden && drafts.save());

@@ -4,6 +4,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from compression.zstd import ZstdError
 from functools import partial
 from gzip import BadGzipFile
 from itertools import chain, islice
@@ -14,7 +15,6 @@ from xml.etree.ElementTree import ParseError
 import ijson
 from defusedxml import DefusedXmlException
 from python_calamine import CalamineError
-from zstandard import ZstdError
 
 from annotator.domain.errors import Refusal, gettext_noop
 from annotator.formats import timelines

@@ -5,12 +5,12 @@ import gzip
 import io
 import zipfile
 from collections.abc import Callable, Iterator
+from compression import zstd
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, NamedTuple
 
 import charset_normalizer
-import zstandard
 
 from annotator.domain.errors import Refusal, gettext_noop
 from annotator.formats.posts.records import (
@@ -104,8 +104,7 @@ def _gunzip(stream: IO[bytes]) -> Any:
 
 def _unzstd(stream: IO[bytes]) -> Any:
     # Reddit's dumps need the largest window.
-    unpacker = zstandard.ZstdDecompressor(max_window_size=2**31)
-    return unpacker.stream_reader(stream, read_across_frames=True)
+    return zstd.ZstdFile(stream, options={zstd.DecompressionParameter.window_log_max: 31})
 
 
 class _Bounded(io.RawIOBase):

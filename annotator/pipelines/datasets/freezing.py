@@ -3,11 +3,11 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from compression import zstd
 from pathlib import Path
 from typing import Any
 
 import orjson
-import zstandard
 from django.db import transaction
 from django.utils import timezone
 
@@ -23,7 +23,7 @@ def write_rows(rows: Iterable[Row], path: Path) -> tuple[str, dict[str, Any]]:
     digest, units, finals = hashlib.sha256(), 0, 0
     splits: Counter[str] = Counter()
     labels: Counter[str] = Counter()
-    with zstandard.open(path, "wb") as file:
+    with zstd.open(path, "wb") as file:
         for row in rows:
             line = orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE)
             digest.update(line)

@@ -8,11 +8,11 @@ import json
 import os
 import zipfile
 from collections.abc import Iterable, Iterator
+from compression import zstd
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-import zstandard
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connection, transaction
@@ -101,7 +101,7 @@ def _copy(table: str, columns: list[str], direction: str) -> Any:
 
 
 def _packed(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    packer = zstandard.ZstdCompressor(level=1).compressobj()
+    packer = zstd.ZstdCompressor(level=1)
     yield from map(packer.compress, chunks)
     yield packer.flush()
 
@@ -156,7 +156,7 @@ def restore_backup(archive: Archive, progress: Watcher) -> None:
         for done, (table, columns) in enumerate(manifest["tables"].items()):
             progress(done, len(tables))
             cursor.execute(f"ALTER TABLE {tables[done]} DISABLE TRIGGER USER")
-            unpacker = zstandard.ZstdDecompressor().decompressobj()
+            unpacker = zstd.ZstdDecompressor()
             with cursor.copy(_copy(table, columns, "FROM STDIN")) as rows:
                 for piece in filter(None, archive.read(f"tables/{table}")):
                     rows.write(unpacker.decompress(piece))

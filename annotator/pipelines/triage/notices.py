@@ -31,7 +31,7 @@ def send_notices(run: Run) -> dict[str, Any]:
     link = settings.PUBLIC_URL + reverse("triage", args=[run.study.pk])
     failed = []
     for name, is_set_up, send in (
-        ("e-mail", settings.EMAIL_HOST, _mail),
+        ("e-mail", settings.MAILERS, _mail),
         ("webhook", project.webhook_url, _call),
     ):
         try:

@@ -44,7 +44,7 @@ class AccountAdapter(DefaultAccountAdapter):
         """Its "signed in as" notes would only be in the way."""
 
     def send_mail(self, *args: Any, **options: Any) -> None:
-        if settings.EMAIL_HOST:
+        if settings.MAILERS:
             super().send_mail(*args, **options)
 
 
@@ -75,7 +75,7 @@ class SignIn(LoginView):
         )
         return super().get_context_data(**given) | {
             "cast": cast if settings.IS_DEMO else [],
-            "has_mail": bool(settings.EMAIL_HOST),
+            "has_mail": bool(settings.MAILERS),
             "has_sign_on": bool(settings.SOCIALACCOUNT_PROVIDERS),
         }
 

@@ -2,10 +2,10 @@
 
 import io
 import subprocess
+from compression import zstd
 from datetime import timedelta
 
 import pytest
-import zstandard
 from django.conf import settings
 from django.db import DatabaseError, connection, transaction
 from django.utils import timezone
@@ -90,8 +90,7 @@ def stored_bytes(project):
     folders = [settings.MEDIA_ROOT / str(project.pk), settings.HOME / "scratch"]
     files = [file for folder in folders for file in folder.rglob("*") if file.is_file()]
     return b"".join(
-        (zstandard.open(file) if file.suffix == ".zst" else file.open("rb")).read()
-        for file in files
+        (zstd.open(file) if file.suffix == ".zst" else file.open("rb")).read() for file in files
     )
 
 

@@ -80,7 +80,7 @@ def test_posts_just_sent_are_screened_before_a_backlog(study, ada, tmp_path):
 def test_a_late_flag_goes_up_to_the_admins_and_no_notice_holds_text(
     study, ada, sara, chat_server, settings, mailoutbox
 ):
-    settings.EMAIL_HOST = "127.0.0.1"
+    settings.MAILERS = {"default": {"BACKEND": "django.core.mail.backends.locmem.EmailBackend"}}
     chat_server.reply = lambda request: (200, {}, {})
     secret = configure_project(study.project, webhook_url=chat_server.url, actor=ada.user)
     ada.adds_post(study, PLAN)
@@ -181,7 +181,7 @@ def test_a_team_of_seniors_still_rates_a_flagged_post_twice(ada, sara):
 
 
 def test_a_projects_name_stays_text_in_a_notice(ada, settings, mailoutbox):
-    settings.EMAIL_HOST = "127.0.0.1"
+    settings.MAILERS = {"default": {"BACKEND": "django.core.mail.backends.locmem.EmailBackend"}}
     ada.adds_post(ada.opens_study(name=f"%(new)s {MARKUP}"), PLAN)
     work_off()
     [mail] = mailoutbox

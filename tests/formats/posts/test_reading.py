@@ -2,11 +2,11 @@ import gzip
 import io
 import json
 import zipfile
+from compression import zstd
 from datetime import UTC, datetime
 
 import pytest
 import xlsxwriter
-import zstandard
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -259,7 +259,7 @@ def test_reddit_never_pools_deleted_authors(read):
         base | {"body": "[removed]"},
         base | {"title": "Help", "selftext": "", "author": "u"},
     ]
-    dump = zstandard.compress("\n".join(map(json.dumps, rows)).encode())
+    dump = zstd.compress("\n".join(map(json.dumps, rows)).encode())
     assert facts(read("RC_2024.zst", dump)) == [
         ("t1_k1", "", "Bad week.", MOMENT),
         ("t3_k1", "u", "Help", MOMENT),

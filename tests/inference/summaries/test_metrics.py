@@ -6,8 +6,10 @@ from inference.summaries.metrics import overlap_figures
 
 def test_english_rouge_is_the_reference_implementations():
     candidate, reference = "I'm worried about my 2 exams.", "I am worried that exams will go badly."
-    expected = RougeScorer(["rougeL"]).score(reference, candidate)["rougeL"].fmeasure
-    assert overlap_figures([candidate], [reference])["rouge_l"] == expected
+    expected = RougeScorer(["rouge1", "rouge2", "rougeL"]).score(reference, candidate)
+    figures = overlap_figures([candidate], [reference])
+    for name, score in expected.items():
+        assert figures[f"rouge_{name[-1].lower()}"] == pytest.approx(score.fmeasure, abs=1e-12)
 
 
 def test_chinese_counts_by_character():

@@ -49,7 +49,7 @@ def test_guessing_is_cut_short_and_audited(study):
 
 @pytest.mark.parametrize("way", ["mail", "owner"])
 def test_a_password_link_works_once(way, ada, jia, settings, mailoutbox):
-    settings.EMAIL_HOST = "127.0.0.1"
+    settings.MAILERS = {"default": {"BACKEND": "django.core.mail.backends.locmem.EmailBackend"}}
     for address in ("nobody@example.invalid", jia.user.email):
         Client().post("/account/password/reset/", {"email": address})
     [mail] = mailoutbox
