@@ -6,13 +6,13 @@ import sys
 from typing import Any
 
 from celery import shared_task
-from celery.signals import worker_ready
+from celery.signals import worker_ready, worker_shutting_down
 from django.db import close_old_connections
 from django.utils import timezone
 
 from annotator.domain.errors import Refusal
 from annotator.models import Job
-from annotator.pipelines.operations.pulse import beat, keep_doing
+from annotator.pipelines.operations.pulse import beat, keep_doing, stopping
 from annotator.pipelines.operations.running import JobStopped, run_job
 from annotator.pipelines.operations.sweeping import WORKER_DIED
 
@@ -21,6 +21,8 @@ logger = logging.getLogger(__name__)
 
 @shared_task(name="run_job")
 def run_delivered_job(job_id: str) -> None:
+    if stopping.is_set():
+        return
     close_old_connections()
     job = Job.objects.filter(pk=job_id, state=Job.State.QUEUED).first()
     if job and job.queue == Job.Queue.TRAINING:
@@ -36,7 +38,8 @@ def run_quietly(job_id: str) -> None:
     except Refusal, JobStopped:
         pass
     except Exception:
-        logger.exception("Job %s failed", job_id)
+        if not stopping.is_set():
+            logger.exception("Job %s failed", job_id)
 
 
 def _run_in_fresh_process(job: Job) -> None:
@@ -52,3 +55,8 @@ def _run_in_fresh_process(job: Job) -> None:
 def start_pulse(sender: Any, **_: Any) -> None:
     queues = list(sender.app.amqp.queues.consume_from)
     keep_doing(lambda: beat(queues))
+
+
+@worker_shutting_down.connect
+def hand_jobs_back(**_: Any) -> None:
+    stopping.set()

@@ -21,7 +21,7 @@ from hypothesis import HealthCheck, settings
 django.setup()
 
 from annotator.config.preparation import compile_translations
-from annotator.config.private_database import private_database
+from annotator.config.private_database import SERVER_SETTINGS, private_database
 from annotator.models import Role
 from tests.cast import Person
 from tests.chat_server import ChatServer
@@ -37,6 +37,12 @@ settings.load_profile("seeded")
 compile_translations()
 
 
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_setupnodes():
+    # Or each worker would load the settings before this file has given it a home of its own.
+    del os.environ["DJANGO_SETTINGS_MODULE"]
+
+
 def pytest_unconfigure():
     shutil.rmtree(HOME, ignore_errors=True)
 
@@ -45,6 +51,7 @@ def pytest_unconfigure():
 def django_db_modify_db_settings():
     # A live server's threads must not keep connections, or the database could not be dropped.
     django.conf.settings.DATABASES["default"]["CONN_MAX_AGE"] = 0
+    SERVER_SETTINGS["fsync"] = "off"  # No test cuts the power.
     with private_database():
         yield
 

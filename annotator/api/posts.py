@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.conf import settings
 from django.db import transaction
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
@@ -11,9 +12,9 @@ from annotator.api.base import Endpoint, operation
 from annotator.api.operations import JobSerializer
 from annotator.domain.choices import keys_by_unit
 from annotator.formats.datasets.writers.posts import write_lines
+from annotator.formats.nameless import nameless_file
 from annotator.formats.posts.records import MAX_POST_LENGTH
 from annotator.models import Import, Item, Job, Split, Study, User
-from annotator.models.operations.files import nameless_file
 from annotator.pipelines.posts.importing.files import import_file, uploaded_gold
 from annotator.queries.posts.search import matching_items
 from annotator.queries.posts.timelines import timeline_document
@@ -119,7 +120,7 @@ class Posts(Endpoint):
     def post(self, user: User, study: Study, posts: list[dict[str, Any]]) -> dict[str, int]:
         """Add up to 10,000 posts, all or none. They are listed once a worker has masked them."""
         batch = Import(study=study, created_by=user, file_name="api.jsonl")
-        with nameless_file() as path, transaction.atomic():
+        with nameless_file(settings.HOME) as path, transaction.atomic():
             write_lines(posts, path)
             return import_file(batch, path, is_dry_run=False, progress=lambda done, total: None)
 

@@ -5,7 +5,6 @@ import os
 import secrets
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from filelock import FileLock
 from platformdirs import user_data_path
@@ -15,10 +14,26 @@ SITE_VARIABLES = [
 ]
 
 
+PATH_VARIABLES = """PATHWAYS_HOME PATHWAYS_CACHE PATHWAYS_SECRETS HF_HOME HF_HUB_CACHE
+    XDG_CACHE_HOME XDG_DATA_HOME""".split()
+HUB_NAMES_OR_PATHS = [
+    f"PATHWAYS_{name}" for name in ("SENTENCE_ENCODER", "NAME_RECOGNISER", "ENTAILMENT_MODEL")
+]
+
+
+def resolve_paths() -> None:
+    """Workers run in another folder, where a relative path would name another place."""
+    for name in (*PATH_VARIABLES, *HUB_NAMES_OR_PATHS):
+        if value := os.environ.get(name):
+            path = Path(value).expanduser().absolute()
+            if name in PATH_VARIABLES or path.is_dir():
+                os.environ[name] = str(path)
+
+
 @cache
 def home() -> Path:
-    folder = Path(os.environ.get("PATHWAYS_HOME") or user_data_path("pathways"))
-    folder = folder.expanduser().resolve()
+    resolve_paths()
+    folder = Path(os.environ.get("PATHWAYS_HOME") or user_data_path("pathways")).resolve()
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     return folder
 
@@ -50,15 +65,22 @@ def secret(name: str) -> str:
     return json.loads(path.read_text())[name]
 
 
-def adopt_key(key: str) -> None:
-    """Take over a backup's key. The one that it replaces may still be needed for other backups."""
+def known_keys() -> list[bytes]:
+    """The encryption key, then those that it replaced, the latest first."""
     present = json.loads(secrets_file().read_text())
-    if key != present["encryption"]:
-        replaced = [*present.get("replaced", []), present["encryption"]]
-        _write(secrets_file(), present | {"encryption": key, "replaced": replaced})
+    return list(map(bytes.fromhex, [present["encryption"], *present.get("replaced", [])[::-1]]))
 
 
-def _write(path: Path, content: dict[str, Any]) -> None:
+def keep_key(key: bytes) -> None:
+    """Make it the home's key. Earlier ones stay, for the backups that were made with them."""
+    keys = known_keys()
+    if key != keys[0]:
+        replaced = [other.hex() for other in reversed(keys) if other != key]
+        present = json.loads(secrets_file().read_text())
+        _write(secrets_file(), present | {"encryption": key.hex(), "replaced": replaced})
+
+
+def _write(path: Path, content: dict[str, object]) -> None:
     draft = path.with_suffix(".new")
     with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
         json.dump(content, file)

@@ -10,10 +10,11 @@ from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
+from annotator.config.home import keep_key
 from annotator.config.private_database import private_database
 from annotator.domain.errors import Refusal
 from annotator.models import Installation
-from annotator.models.privacy.encryption import keyed_digest
+from annotator.models.privacy.encryption import keyed_digest, use_key
 
 MIGRATION_LOCK = 7_000_001
 
@@ -29,20 +30,39 @@ def open_database(command: str = "") -> Iterator[None]:
                 why=error,
             ) from None
         if command not in ("migrate", "makemigrations"):
+            has_key = _find_key()  # First, since a migration may read what is encrypted.
+            if not has_key and command != "restore":
+                raise Refusal(
+                    "This database was written with another key. Copy secrets.json from the first "
+                    "machine to %(path)s, or name it in PATHWAYS_SECRETS.",
+                    path=settings.SECRETS_FILE,
+                )
             migrate()
-            if command != "restore":
-                _check_key()
+            Installation.objects.get_or_create(pk=1, defaults={"key_check": _key_check()})
         yield
 
 
-def _check_key() -> None:
-    own = keyed_digest("key check").hex()
-    if Installation.objects.get_or_create(pk=1, defaults={"key_check": own})[0].key_check != own:
-        raise Refusal(
-            "This database was written with another key. Copy secrets.json from the first machine "
-            "to %(path)s, or name it in PATHWAYS_SECRETS.",
-            path=settings.SECRETS_FILE,
-        )
+def adopt_key(key: bytes) -> None:
+    keep_key(key)
+    use_key(key)
+
+
+def _key_check() -> str:
+    return keyed_digest("key check").hex()
+
+
+def _find_key() -> bool:
+    """A restore that was cut short leaves the old database beside the backup's key."""
+    is_new = Installation._meta.db_table not in connection.introspection.table_names()
+    if is_new or not (stored := Installation.objects.values_list("key_check", flat=True).first()):
+        return True
+    for key in settings.KNOWN_KEYS:
+        use_key(key)
+        if _key_check() == stored:
+            keep_key(key)
+            return True
+    use_key(settings.KNOWN_KEYS[0])
+    return False
 
 
 def migrate() -> None:

@@ -6,6 +6,7 @@ import os
 import pwd
 import shutil
 import subprocess
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -145,15 +146,16 @@ def _run(
 ) -> subprocess.CompletedProcess[str]:
     account = _server_account()
     handle = os.open(cluster, os.O_RDONLY)
-    # The server's account may not pass through root's folders, but can use an open handle.
-    path = f"/proc/self/fd/{handle}" if account and Path("/proc/self").exists() else str(cluster)
+    # Only for root, as in a Linux container: the server's account may not pass through root's
+    # folders, but can use an open handle.
+    path = f"/proc/self/fd/{handle}" if account and sys.platform == "linux" else str(cluster)
     try:
         return subprocess.run(
             [program, "-D", path, *words, *(["-l", f"{path}/server.log"] if log else [])],
             user=account and account.pw_uid,
             group=account and account.pw_gid,
             extra_groups=account and [],
-            env={"PATH": os.defpath},
+            env={"PATH": os.defpath, "LC_ALL": "C"},  # With none, the server quits on macOS.
             pass_fds=[handle],
             cwd="/",
             start_new_session=True,

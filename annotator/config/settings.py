@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import dj_database_url
 from django.utils.csp import CSP
 
-from annotator.config.home import home, secret, secrets_file
+from annotator.config.home import home, known_keys, secret, secrets_file
 from annotator.config.private_database import private_database_url
 from annotator.config.services import file_storage, mailers, sign_on_providers
 
@@ -19,6 +19,7 @@ HOME = home()
 IS_DEMO = bool(os.environ.get("PATHWAYS_DEMO"))
 SECRET_KEY = secret("signing")
 ENCRYPTION_KEY = bytes.fromhex(secret("encryption"))
+KNOWN_KEYS = known_keys()
 SECRETS_FILE = secrets_file()
 METRICS_TOKEN = os.environ.get("PATHWAYS_METRICS_TOKEN", "")
 PUBLIC_URL = os.environ.get("PATHWAYS_URL", "").rstrip("/")
@@ -105,7 +106,7 @@ BROKER_URL = os.environ.get("PATHWAYS_BROKER_URL", "")
 # What the layers below need of this one, which they may not import.
 DATABASE_OPENER = "annotator.config.preparation.open_database"
 DATABASE_REVIVER = "annotator.config.private_database.revive_private_database"
-KEY_KEEPER = "annotator.config.home.adopt_key"
+KEY_KEEPER = "annotator.config.preparation.adopt_key"
 CELERY_APP = "annotator.config.celery.app"
 
 CACHES = {

@@ -19,6 +19,7 @@ from annotator.domain.errors import Refusal
 from annotator.models import Worker
 from annotator.models.operations.files import scratch
 from annotator.models.operations.jobs import SCHEDULER
+from annotator.pipelines.operations.broker import prepare_broker
 from annotator.pipelines.operations.pulse import beat, keep_doing, machine_name, stopping
 from annotator.pipelines.operations.sweeping import keep_house, sweep
 
@@ -28,6 +29,7 @@ WEB_PROCESSES = 4  # Even on two cores: requests in one process queue for the GI
 WORKERS = {"screening": (4, 5), "default": (4, 8), "models": (1, 15), "training": (1, 19)}
 PARTS = ("web", SCHEDULER, *WORKERS)
 SHORTEST_LIFE_SECONDS = 5
+GRACE_SECONDS = 20  # For requests to finish, and jobs to be handed back.
 HOUSEKEEPING_SECONDS = 60
 
 
@@ -51,7 +53,7 @@ def listen(host: str, port: int | None) -> socket.socket:
 def supervise(
     parts: Sequence[str], listener: socket.socket | None, announce: Callable[[], None]
 ) -> None:
-    """Run until interrupted. A job that is cut short resumes at the next start."""
+    """Run until interrupted. Running jobs are then handed back, and resume at the next start."""
     commands = {"web": _web_command(listener)} if listener else {}
     commands |= {queue: _worker_command(queue) for queue in WORKERS if queue in parts}
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
@@ -72,6 +74,7 @@ def supervise(
         )
         children[name] = child, time.monotonic()
 
+    prepare_broker()
     folders = ExitStack()
     counters = folders.enter_context(scratch())
     try:
@@ -94,7 +97,8 @@ def supervise(
     except KeyboardInterrupt:
         pass
     finally:
-        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            signal.signal(ending, signal.SIG_IGN)
         stopping.set()
         _stop_children()
         folders.close()
@@ -109,11 +113,12 @@ def _watch_database() -> None:
 
 
 def _stop_children() -> None:
-    descendants = psutil.Process().children(recursive=True)
-    for process in descendants:
-        with suppress(psutil.NoSuchProcess):
-            process.kill()
-    psutil.wait_procs(descendants, timeout=3)
+    running = psutil.Process().children(recursive=True)
+    for ending, seconds in ((signal.SIGTERM, GRACE_SECONDS), (signal.SIGKILL, 3)):
+        for process in running:
+            with suppress(psutil.NoSuchProcess):
+                process.send_signal(ending)
+        running = psutil.wait_procs(running, timeout=seconds)[1]
     connection.close()
     (settings.HOME / "alive" / machine_name()).unlink(missing_ok=True)
     with suppress(DatabaseError):
@@ -125,6 +130,7 @@ def _web_command(listener: socket.socket) -> list[str]:
         *(sys.executable, "-m", "gunicorn", "annotator.config.wsgi"),
         *("--bind", f"fd://{listener.fileno()}", "--preload"),
         *("--workers", str(WEB_PROCESSES), "--threads", "8"),
+        *("--graceful-timeout", "5"),
         *("--timeout", "300", "--keep-alive", "30", "--log-level", "error", "--no-control-socket"),
     ]
 

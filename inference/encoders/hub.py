@@ -10,6 +10,7 @@ from pathlib import Path
 from filelock import FileLock
 from platformdirs import user_cache_path
 
+from inference.encoders.revisions import PINNED
 from inference.errors import EncoderUnavailable
 
 PROBE_SECONDS = 5
@@ -65,7 +66,11 @@ def pretrained_folder(name: str) -> Path:
         hub.get_hf_file_metadata(hub.hf_hub_url(name, "config.json"), timeout=PROBE_SECONDS)
         print(f"Downloading the model {name}. This happens once.", file=sys.stderr)
         for weights in WEIGHT_FILES:
-            folder = Path(hub.snapshot_download(name, allow_patterns=[*TOKENIZER_FILES, weights]))
+            folder = Path(
+                hub.snapshot_download(
+                    name, revision=PINNED.get(name), allow_patterns=[*TOKENIZER_FILES, weights]
+                )
+            )
             if _is_complete(folder):
                 return folder
     except Exception as error:  # The hub's errors and its HTTP client's share no base class.
@@ -77,10 +82,16 @@ def is_fetched(name: str) -> bool:
     return Path(name).is_dir() or bool(_downloaded(name))
 
 
+def revision_of(name: str) -> str | None:
+    """The hub's commit that this machine has of a model. A local folder has none."""
+    folder = _downloaded(name) if name and not Path(name).is_dir() else None
+    return folder.name if folder else None
+
+
 def _downloaded(name: str) -> Path | None:
     from huggingface_hub import try_to_load_from_cache
 
-    config = try_to_load_from_cache(name, "config.json")
+    config = try_to_load_from_cache(name, "config.json", revision=PINNED.get(name))
     return (
         Path(config).parent
         if isinstance(config, str) and _is_complete(Path(config).parent)

@@ -28,8 +28,16 @@ class JobKind(NamedTuple):
 
 
 def create_job(kind: JobKind, study: Study, *, actor: User | None = None, **arguments: Any) -> Job:
-    """Make the row only, for a command that runs the job itself. Arguments hold no post text."""
+    """For a command that runs the job itself: no worker ever takes it up."""
+    return _new_job(kind, study, actor, arguments, is_foreground=True)
+
+
+def _new_job(
+    kind: JobKind, study: Study, actor: User | None, arguments: object, *, is_foreground: bool
+) -> Job:
+    """Arguments hold no post text."""
     return Job.objects.create(
+        is_foreground=is_foreground,
         study=study,
         created_by=actor,
         kind=kind.name,
@@ -45,9 +53,13 @@ def enqueue(kind: JobKind, study: Study, *, actor: User | None = None, **argumen
     waiting = study.jobs.filter(kind=kind.name, state=Job.State.QUEUED, arguments=arguments)
     with transaction.atomic():
         # The lock keeps that job from starting before the caller's changes are committed.
-        if job := waiting.filter(created_by=actor).select_for_update(no_key=True).first():
+        if (
+            job := waiting.filter(created_by=actor, is_foreground=False)
+            .select_for_update(no_key=True)
+            .first()
+        ):
             return job
-        job = create_job(kind, study, actor=actor, **arguments)
+        job = _new_job(kind, study, actor, arguments, is_foreground=False)
         transaction.on_commit(partial(send, job))
     return job
 
@@ -100,6 +112,8 @@ def cancel_job(job: Job, *, actor: User) -> None:
 def retry_job(job: Job, *, actor: User) -> None:
     _check_right(job, actor)
     idle = Job.objects.filter(pk=job.pk).exclude(state__in=[Job.State.RUNNING, Job.State.DONE])
-    if idle.update(state=Job.State.QUEUED, error=None, finished_at=None, done=0):
+    if idle.update(
+        state=Job.State.QUEUED, error=None, finished_at=None, done=0, is_foreground=False
+    ):
         record("job.retried", job, actor=actor, project_id=job.study.project_id)
         transaction.on_commit(partial(send, job))

@@ -11,6 +11,9 @@ from typing import NamedTuple
 from annotator.domain.errors import Refusal, gettext_noop
 from annotator.formats.datasets.writers import other_tools, posts, tables, training_sets
 from annotator.formats.datasets.writers.posts import Export
+from annotator.formats.folders import clear_abandoned, held_folder
+
+DRAFT_PREFIX = ".pathways-draft-"
 
 
 class Format(NamedTuple):
@@ -57,8 +60,10 @@ def replacing(path: Path) -> Iterator[Path]:
     """Yield a draft to fill, and put it in place once it is whole."""
     check_destination(path)
     is_stream = (path.exists() and not (path.is_file() or path.is_dir())) or path.is_symlink()
-    with tempfile.TemporaryDirectory(dir=None if is_stream else path.parent, prefix=".") as scratch:
-        draft = Path(scratch, "draft")
+    parent = Path(tempfile.gettempdir()) if is_stream else path.parent
+    clear_abandoned(parent, DRAFT_PREFIX)
+    with held_folder(parent, DRAFT_PREFIX) as scratch:
+        draft = scratch / "draft"
         yield draft
         if is_stream:  # Such as /dev/stdout.
             with draft.open("rb") as source, path.open("wb") as target:

@@ -3,7 +3,6 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management.base import CommandParser
-from django.db import transaction
 from django.utils.module_loading import import_string
 
 from annotator.actions.operations.files import remove_unlisted_files
@@ -19,7 +18,9 @@ class Command(PathwaysCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("path", type=Path)
-        parser.add_argument("--key", type=Path, help="PATH.key by default, or else this home's")
+        parser.add_argument(
+            "--key", type=Path, help="PATH.key by default, or else one of this home's"
+        )
         parser.add_argument("--check", action="store_true", help="only verify it")
         parser.add_argument("--overwrite", action="store_true", help="replace what is here")
         self.add_json_argument(parser)
@@ -27,7 +28,7 @@ class Command(PathwaysCommand):
     def handle(
         self, *args: Any, path: Path, key: Path | None, check: bool, overwrite: bool, **given: Any
     ) -> None:
-        archive = Archive(path, _key(path, key))
+        archive = Archive(path, _keys(path, key))
         result = {"created_at": archive.manifest["created_at"], "restored": not check}
         if check:
             self.report(result, "The backup is whole.", as_json=given["json"])
@@ -38,21 +39,22 @@ class Command(PathwaysCommand):
             )
         if served_queues():
             raise Refusal("Pathways is running. Stop it first.")
-        with self.progress("Restoring") as progress, transaction.atomic():
+        # If the restore then fails, the next command goes back to the key that fits.
+        import_string(settings.KEY_KEEPER)(archive.key)
+        with self.progress("Restoring") as progress:
             restore_backup(archive, progress)
-            import_string(settings.KEY_KEEPER)(archive.key.hex())
         remove_unlisted_files()
         sentence = f"Restored as it was at {result['created_at']}. Repeat any erasure made since."
         self.report(result, sentence, as_json=given["json"])
 
 
-def _key(path: Path, named: Path | None) -> bytes:
+def _keys(path: Path, named: Path | None) -> list[bytes]:
     beside = path.with_name(f"{path.name}.key")
     if not named and not beside.exists():
-        return settings.ENCRYPTION_KEY
+        return settings.KNOWN_KEYS
     try:
         if len(key := bytes.fromhex((named or beside).read_text())) == len(settings.ENCRYPTION_KEY):
-            return key
+            return [key, *settings.KNOWN_KEYS]
     except ValueError:
         pass
     raise Refusal("%(path)s does not hold a key.", path=named or beside)

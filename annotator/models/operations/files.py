@@ -4,13 +4,10 @@ A file is written before the row that lists it is committed, and only `remove_un
 deletes one. So a listed file is always whole, and a backup never misses one.
 """
 
-import fcntl
 import os
 import shutil
-import tempfile
-import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,8 +17,9 @@ from django.core.files.storage import FileSystemStorage, default_storage
 from django.db import connection
 from filelock import FileLock
 
+from annotator.formats.folders import clear_abandoned, held_folder
+
 FILES_LOCK = 7_000_004
-FRESH_SECONDS = 10  # A scratch folder this new may not have been locked yet.
 
 
 class _Movable(File):
@@ -93,32 +91,9 @@ def copies_folder() -> Path:
     return _in_home("model-copies")
 
 
-@contextmanager
-def scratch() -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(dir=_in_home("scratch")) as folder:
-        handle = os.open(folder, os.O_RDONLY)
-        try:
-            fcntl.flock(handle, fcntl.LOCK_SH)
-            yield Path(folder)
-        finally:
-            os.close(handle)
+def scratch() -> AbstractContextManager[Path]:
+    return held_folder(_in_home("scratch"))
 
 
 def clear_abandoned_scratch() -> None:
-    """A killed process leaves its folder behind, but not its lock."""
-    for folder in _in_home("scratch").iterdir():
-        with suppress(BlockingIOError, FileNotFoundError):
-            handle = os.open(folder, os.O_RDONLY)
-            try:
-                if time.time() - os.fstat(handle).st_mtime > FRESH_SECONDS:
-                    fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                    shutil.rmtree(folder)
-            finally:
-                os.close(handle)
-
-
-@contextmanager
-def nameless_file() -> Iterator[Path]:
-    """For unmasked text. No folder lists it, so even a killed process leaves nothing."""
-    with tempfile.TemporaryFile(dir=settings.HOME) as file:
-        yield Path(f"/proc/self/fd/{file.fileno()}")
+    clear_abandoned(_in_home("scratch"))

@@ -15,6 +15,12 @@ def _cipher() -> AESGCM:
     return AESGCM(settings.ENCRYPTION_KEY)
 
 
+def use_key(key: bytes) -> None:
+    settings.ENCRYPTION_KEY = key
+    _cipher.cache_clear()
+    _digest_key.cache_clear()
+
+
 def encrypt(text: str) -> bytes:
     nonce = os.urandom(NONCE_BYTES)
     return nonce + _cipher().encrypt(nonce, text.encode(), None)

@@ -7,11 +7,12 @@ A later release rebuilds those very tables, fills them and migrates, on any Post
 import json
 import os
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from compression import zstd
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 from django.conf import settings
 from django.core.management import call_command
@@ -36,7 +37,16 @@ LEFT_OUT = {"annotator_embedding", "annotator_worker"}  # Both come back by them
 OTHER_TABLES = ("auth_", "django_", "kombu_", "pathways_")
 
 
-def write_backup(path: Path, name: str, progress: Watcher) -> dict[str, Any]:
+class Manifest(TypedDict):
+    format: int
+    created_at: str
+    sequences: dict[str, int]
+    migrations: list[tuple[str, str]]
+    tables: dict[str, list[str]]
+    files: list[str]
+
+
+def write_backup(path: Path, name: str, progress: Watcher) -> dict[str, int]:
     """People can work meanwhile: one snapshot is read, and no file is removed until it ends."""
     started, key = timezone.now(), settings.ENCRYPTION_KEY
     with connection.cursor() as cursor, zipfile.ZipFile(path, "w") as archive:
@@ -62,7 +72,7 @@ def write_backup(path: Path, name: str, progress: Watcher) -> dict[str, Any]:
                 cursor.execute(
                     "SELECT sequencename, last_value FROM pg_sequences WHERE schemaname = current_schema() AND last_value IS NOT NULL"
                 )
-                manifest = {
+                manifest: Manifest = {
                     "format": FORMAT,
                     "created_at": started.isoformat(),
                     "sequences": {
@@ -109,16 +119,16 @@ def _packed(chunks: Iterable[bytes]) -> Iterator[bytes]:
 class Archive:
     """Opening one reads all of it, so that nothing is touched for a damaged backup."""
 
-    def __init__(self, path: Path, key: bytes) -> None:
-        self.key = key
+    def __init__(self, path: Path, keys: Sequence[bytes]) -> None:
+        path.open("rb").close()  # A missing or forbidden file has a message of its own.
         try:
             self.zip = zipfile.ZipFile(path)
-            self.manifest = json.loads(b"".join(self.read(MANIFEST)))
+            self.key, self.manifest = next(self._manifests(keys))
             tables = [f"tables/{table}" for table in self.manifest["tables"]]
             for member in [*tables, *(f"files/{at}" for at in range(len(self.manifest["files"])))]:
                 for _ in self.read(member):
                     pass
-        except Broken, zipfile.BadZipFile, KeyError:
+        except Exception:  # zipfile has another error for nearly every field that is wrong.
             raise Refusal(
                 "%(path)s is damaged, is no backup, or was made with another key.", path=path
             ) from None
@@ -127,6 +137,11 @@ class Archive:
             tuple(one) not in known for one in self.manifest["migrations"]
         ):
             raise Refusal("The backup is from a later release. Upgrade Pathways first.")
+
+    def _manifests(self, keys: Sequence[bytes]) -> Iterator[tuple[bytes, Manifest]]:
+        for key in keys:
+            with suppress(Broken), self.zip.open(MANIFEST) as source:
+                yield key, json.loads(b"".join(unsealed(source, key, MANIFEST)))
 
     def read(self, member: str) -> Iterator[bytes]:
         with self.zip.open(member) as source:

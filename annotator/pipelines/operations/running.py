@@ -18,6 +18,7 @@ from psycopg.errors import DiskFull
 
 from annotator.domain.errors import Refusal
 from annotator.models import Job
+from annotator.pipelines.operations.pulse import stopping
 
 HEARTBEAT_SECONDS = 1
 PATIENCE = timedelta(seconds=2)
@@ -30,7 +31,7 @@ Watcher = Callable[[int, int], None]
 
 
 class JobStopped(Exception):
-    """The job was cancelled, or given to another worker."""
+    """The job was cancelled, given to another worker, or is being handed back."""
 
 
 class Run:
@@ -44,7 +45,7 @@ class Run:
 
     def progress(self, done: int, total: int | None = None, **details: Any) -> None:
         """Report progress, and stop here if cancelled. It touches no database, so call it often."""
-        if self._is_lost:
+        if self._is_lost or stopping.is_set():
             raise JobStopped
         if done < self.job.done or details.get("stage") != self.job.details.get("stage"):
             details["paced_from"] = (time.time(), done)  # A new stage has a pace of its own.
@@ -78,7 +79,11 @@ class Run:
         return bool(self._own_row().update(heartbeat_at=timezone.now(), **figures, **fields))
 
     def finish(self, state: str, **fields: Any) -> None:
-        self._report(state=state, finished_at=timezone.now(), **fields)
+        if stopping.is_set() and state != Job.State.DONE:
+            # Handed back: the next worker starts it at once, and this try does not count.
+            self._report(state=Job.State.QUEUED, sent_at=None, attempt=F("attempt") - 1)
+        else:
+            self._report(state=state, finished_at=timezone.now(), **fields)
 
     @contextmanager
     def beating(self) -> Iterator[None]:

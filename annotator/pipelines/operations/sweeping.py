@@ -22,6 +22,7 @@ from annotator.actions.triage.scoring import request_due_scoring
 from annotator.domain.errors import Refusal
 from annotator.models import Job, Worker
 from annotator.models.operations.jobs import SILENCE_LIMIT
+from annotator.pipelines.operations.broker import forget_delivered_messages
 
 MAX_ATTEMPTS = 3
 RESEND_AFTER = timedelta(seconds=60)
@@ -56,18 +57,24 @@ def sweep() -> None:
 def _recover_jobs() -> None:
     now = timezone.now()
     silent = Job.objects.filter(state=Job.State.RUNNING, heartbeat_at__lt=now - SILENCE_LIMIT)
+    # A command that was killed is not finished behind its user's back.
+    unstarted = Job.objects.filter(state=Job.State.QUEUED, created_at__lt=now - SILENCE_LIMIT)
+    (silent | unstarted).filter(is_foreground=True).update(
+        state=Job.State.CANCELLED, finished_at=now
+    )
     silent.filter(attempt__gte=MAX_ATTEMPTS).update(
         state=Job.State.FAILED, error=WORKER_DIED, finished_at=now
     )
     silent.update(state=Job.State.QUEUED, sent_at=None)
     lost = Q(sent_at=None) | Q(is_unsent=True) | Q(sent_at__lt=now - RESEND_AFTER)
-    for job in Job.objects.filter(lost, state=Job.State.QUEUED):
+    for job in Job.objects.filter(lost, state=Job.State.QUEUED, is_foreground=False):
         transaction.on_commit(partial(send, job))
 
 
 def keep_house() -> None:
     """What can wait a minute."""
     remove_unlisted_files()
+    forget_delivered_messages()
     Worker.objects.filter(seen_at__lt=timezone.now() - 2 * SILENCE_LIMIT).delete()
     Session.objects.filter(expire_date__lt=timezone.now()).delete()
     routine = Job.objects.filter(created_by=None).exclude(queue=Job.Queue.TRAINING)

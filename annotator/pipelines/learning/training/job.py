@@ -23,6 +23,7 @@ from annotator.pipelines.learning.training.recipes import FITTERS, purpose_of
 from annotator.pipelines.operations.running import Run
 from annotator.pipelines.posts.screening import screen_study
 from annotator.queries.triage import is_risk_study
+from inference.encoders.hub import revision_of
 
 LIBRARIES = ("torch", "transformers", "onnxruntime", "numpy", "scipy")
 
@@ -48,6 +49,7 @@ def train(
         folder = place / "model"
         with explained(), metered(model.record):
             FITTERS[purpose](run, model, folder)
+        model.record["encoder_revision"] = revision_of(model.record["encoder"])
         with run.writing():
             # An erasure that came during training has not met this model.
             model.saw_erased_posts = Erasure.objects.filter(

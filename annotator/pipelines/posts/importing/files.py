@@ -22,12 +22,13 @@ from annotator.domain.posts.sentences import sentence_spans
 from annotator.domain.privacy.masking import deidentified
 from annotator.domain.studies.schemes import MAX_LABELS, SchemeTree, scheme_from_labels
 from annotator.formats.datasets.writers.tables import escaped
+from annotator.formats.nameless import nameless_file
 from annotator.formats.posts.gold import read_gold
 from annotator.formats.posts.reading import read_records
 from annotator.formats.posts.records import BadRow, Reading, Record, Rejection
 from annotator.formats.sealed import unsealed
 from annotator.models import Import, Study
-from annotator.models.operations.files import nameless_file, scratch
+from annotator.models.operations.files import scratch
 from annotator.models.privacy.encryption import pseudonym_of
 from annotator.pipelines.operations.running import Run, Watcher
 from annotator.pipelines.posts.importing.staging import stage, units_of
@@ -68,7 +69,7 @@ def scheme_of_upload(name: str, chunks: Iterable[bytes]) -> SchemeTree:
 
 @contextmanager
 def unmasked_copy(chunks: Iterable[bytes]) -> Iterator[Path]:
-    with nameless_file() as path:
+    with nameless_file(settings.HOME) as path:
         with path.open("wb") as file:
             file.writelines(chunks)
         yield path
