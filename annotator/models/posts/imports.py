@@ -27,6 +27,8 @@ class Import(models.Model):
     # A project takes one import at a time, so its posts in this range are this import's.
     first_post_id = models.BigIntegerField(null=True)
     last_post_id = models.BigIntegerField(null=True)
+    # Ranges [first, last] of the ids of every post in the file, whether new or known already.
+    held = models.JSONField(default=list)
     has_rejected_file = models.BooleanField(default=False)
     changed_earlier_posts = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
