@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 from uuid import UUID
 
@@ -6,6 +6,7 @@ from django.db import models
 
 from annotator.models.sql import bound_query
 from annotator.models.studies.projects import Project
+from inference.encoders.embeddings import text_digest
 
 
 class Embedding(models.Model):
@@ -33,3 +34,12 @@ class StoredVectors(NamedTuple):
             "SELECT %s, * FROM unnest(%b::bytea[], %b::bytea[]) ON CONFLICT DO NOTHING",
             [self.project_id, digests, [vectors[digest] for digest in digests]],
         )
+
+    def forget(self, texts: Iterable[str]) -> int:
+        """Delete the texts' vectors. An adapter's are under the text's digest and then its own."""
+        query = r"""
+            DELETE FROM annotator_embedding USING unnest(%b::bytea[]) AS text(prefix)
+            WHERE project_id = %s AND digest >= prefix AND digest <= prefix || '\xffffffffff'::bytea
+            RETURNING 1
+        """
+        return len(bound_query(query, [list(map(text_digest, texts)), self.project_id]))
