@@ -36,6 +36,7 @@ class AssignmentSerializer(serializers.Serializer):
     text = serializers.CharField()
     units = UnitSerializer(many=True, help_text="Their labels are the model's suggestions.")
     revision = serializers.IntegerField()
+    version = serializers.CharField(help_text="Of the guide, the sentences and the text.")
     why_no_suggestions = serializers.CharField(allow_blank=True)
     notice = serializers.CharField(
         allow_blank=True, help_text="`flagged` or `unscored`: warn before showing it."
@@ -52,7 +53,7 @@ class Queue(Endpoint):
         if not (seat := claim_next(study, actor=user)):
             return None
         document = seat_document(seat)
-        return document | {"units": units_of(seat.item, document["suggestions"])}
+        return {**document, "units": units_of(seat.item, document["suggestions"])}
 
 
 class SkipSerializer(serializers.Serializer):
@@ -70,10 +71,11 @@ class Skips(Endpoint):
 class AnnotationSerializer(serializers.ModelSerializer):
     post = serializers.IntegerField(source="item_id")
     labels = serializers.SerializerMethodField()
+    guide_version = serializers.IntegerField(source="scheme.version")
 
     class Meta:
         model = Annotation
-        fields = ["id", "post", "kind", "revision", "spans", "labels", "onset", "created_at"]
+        fields = ["id", "post", "kind", "revision", "guide_version", "spans", "labels", "onset", "created_at"]
 
     def get_labels(self, annotation: Annotation) -> list[list[str]]:
         return keys_by_unit(annotation.choices, len(annotation.spans))
@@ -85,6 +87,9 @@ class NewAnnotationSerializer(serializers.Serializer):
     based_on = id_field(default=0, help_text="The revision that you are correcting.")
     onset = id_field(default=None, help_text="In a timeline, the id of the first telling message.")
     note = serializers.CharField(default="", allow_blank=True)
+    version = serializers.CharField(
+        default=None, help_text="The version that you labelled. By default, the last one claimed."
+    )
 
 
 class AnnotationFilterSerializer(serializers.Serializer):
@@ -98,7 +103,7 @@ class Annotations(Endpoint):
     )
     def get(self, user: User, study: Study, **filters: Any) -> Any:
         """Your own answers, final labels and, for seniors, the answers on settled or disputed posts."""
-        return visible_annotations(user, study).filter(**filters).prefetch_related("marks")
+        return visible_annotations(user, study).filter(**filters).prefetch_related("marks", "scheme")
 
     @operation(Right.LABEL, takes=NewAnnotationSerializer, gives=AnnotationSerializer, status=201)
     def post(
@@ -110,13 +115,14 @@ class Annotations(Endpoint):
         based_on: int,
         note: str,
         onset: int | None,
+        version: str | None,
     ) -> Annotation:
         """Submit your labels. Sending the same ones twice stores them once."""
         _check_count(labels, access_assignment(user, study, assignment).item)
         return submit_annotation(
             study,
             assignment,
-            Answer(choices_in(labels), note=note, onset=onset),
+            Answer(choices_in(labels), note=note, onset=onset, version=version),
             based_on=based_on,
             actor=user,
         )
@@ -143,7 +149,7 @@ class Adjudications(Endpoint):
     @operation(Right.REVIEW, gives=DisputeSerializer, pages=True)
     def get(self, user: User, study: Study) -> Any:
         """The disputes that you can decide."""
-        return disputed_items(user, study)
+        return disputed_items(user, study).select_related("post")
 
     @operation(
         Right.REVIEW, takes=NewAdjudicationSerializer, gives=AnnotationSerializer, status=201

@@ -1,6 +1,6 @@
 """The value that every labelling is: a set of (unit, label key)."""
 
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import NamedTuple
 
 Span = Sequence[int]  # [start, end) in code points.
@@ -67,3 +67,16 @@ def carry_over(choices: Set[Choice], old: Sequence[Span], new: Sequence[Span]) -
         for position, (start, end) in enumerate(new)
         if start < old[unit][1] and old[unit][0] < end
     }
+
+
+def carried_units(old: Sequence[Span], new: Sequence[Span]) -> set[int]:
+    """The positions in `new` of sentences that whoever labelled `old` never saw as such."""
+    seen = set(map(tuple, old))
+    return {unit for unit, span in enumerate(new) if tuple(span) not in seen}
+
+
+def renamed(choices: Set[Choice], successors: Mapping[str, str]) -> set[Choice]:
+    """Replace each retired key by its successor, or drop it if that is empty."""
+    return most_specific(
+        {Choice(unit, new) for unit, key in choices if (new := successors.get(key, key))}
+    )

@@ -3,32 +3,34 @@
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import Any
 
 from django.db import transaction
 from django.http import Http404
 from django.utils import timezone
 from django.utils.translation import gettext_noop
 
-from annotator.access import Right, members_with, require
-from annotator.actions.labelling.calibration import conclude_qualifying
+from annotator.access import Right, member_with, require
+from annotator.actions.labelling.qualifying import conclude_qualifying
 from annotator.actions.labelling.queue import open_seat, take_turn
+from annotator.actions.labelling.releasing import hand_passed_over_to_seniors
 from annotator.actions.labelling.settling import checked_onset, compare, store_annotation
 from annotator.actions.privacy.audit import record
-from annotator.actions.triage.exposure import count_exposure, hand_stranded_to_seniors
-from annotator.domain.choices import Choice, Span, likeness, most_specific
+from annotator.actions.triage.exposure import count_exposure
+from annotator.domain.choices import Choice, Span, most_specific
 from annotator.domain.errors import Conflict, Refusal
+from annotator.domain.labelling.drafts import Draft, DraftStamp, changed_parts
 from annotator.domain.labelling.notes import checked_text
-from annotator.domain.studies.schemes import check_choices
-from annotator.models import Annotation, Assignment, Item, Question, Role, Study, User
-from annotator.queries.labelling.answers import latest_answers
+from annotator.domain.studies.schemes import UnknownLabels, check_choices
+from annotator.models import Annotation, Assignment, Item, Membership, Study, User
+from annotator.queries.labelling.answers import latest_answers, view_of
+from annotator.queries.labelling.calibration import score_against_gold
+from annotator.queries.labelling.eligibility import must_qualify
 from annotator.queries.labelling.seats import content_notice
 
 Status, Purpose = Assignment.Status, Assignment.Purpose
 
 # Long enough for a weekend, since another rater taking the seat would end the draft.
 LEASE_WITH_DRAFT = timedelta(hours=72)
-SKIPS_BEFORE_SENIOR = 2
 # Plain SQL on the path of every submit, where building a query costs more than running it.
 _OWN_SEAT = "FROM annotator_assignment WHERE id = %s AND study_id = %s AND rater_id = %s"
 _LOCK_ITEM = (
@@ -36,31 +38,31 @@ _LOCK_ITEM = (
 )
 
 
+CHANGES = {
+    "guide": gettext_noop("The guide changed while this post was open. Check your labels, then submit."),
+    "sentences": gettext_noop("A senior changed the sentence breaks. Check your labels, then submit."),
+    "text": gettext_noop("The text changed while this post was open. Read it again, then submit."),
+}
+
+
 class StaleRevision(Conflict):
     def __init__(self) -> None:
-        super().__init__(
-            gettext_noop("You submitted this post in another tab. Open it again to change it.")
-        )
+        super().__init__(gettext_noop("You submitted another answer to this post in another tab."))
 
 
 class StaleDraft(Conflict):
-    def __init__(self, stamp: str) -> None:
-        self.stamp = stamp
+    def __init__(self) -> None:
         super().__init__(gettext_noop("Newer work on this post was saved from another tab."))
 
 
 class SeatClosed(Conflict):
-    def __init__(self) -> None:
-        super().__init__(
-            gettext_noop("This post has been settled or passed on, so it can no longer be changed.")
-        )
+    def __init__(self, seat: Assignment) -> None:
+        super().__init__(why_closed(seat))
 
 
-class SentencesChanged(Conflict):
-    def __init__(self) -> None:
-        super().__init__(
-            gettext_noop("A senior changed the sentence breaks. Check your labels, then submit.")
-        )
+class ViewChanged(Conflict):
+    def __init__(self, part: str) -> None:
+        super().__init__(CHANGES[part])
 
 
 @dataclass(frozen=True)
@@ -69,25 +71,9 @@ class Answer:
     unsure: Sequence[int] = ()
     note: str = ""
     seconds: float | None = None
-    spans: Sequence[Span] | None = None  # The sentences that the rater saw, if known.
+    spans: Sequence[Span] | None = None  # The sentences that the choices are on, if known.
     onset: int | None = None
-
-
-@dataclass(frozen=True)
-class DraftStamp:
-    """Orders the saves of one seat: `tab` numbers its own, and loaded the draft `based_on`."""
-
-    tab: str
-    sequence: int
-    based_on: str
-
-    def check_follows(self, stored: str) -> None:
-        tab, _, sequence = stored.partition(":")
-        if not (int(sequence) <= self.sequence if tab == self.tab else stored == self.based_on):
-            raise StaleDraft(stored)
-
-    def __str__(self) -> str:
-        return f"{self.tab}:{self.sequence}"
+    version: str | None = None  # Of the `View` that the rater saw, if not the one last served.
 
 
 def _lock(study: Study, seat_id: int, actor: User) -> Assignment:
@@ -104,8 +90,10 @@ def _lock(study: Study, seat_id: int, actor: User) -> Assignment:
     return seat
 
 
-def can_change(seat: Assignment) -> bool:
+def can_change(seat: Assignment, member: Membership) -> bool:
     """Work can be revised until its item is final. Training answers are given once."""
+    if seat.purpose == Purpose.WORK and must_qualify(seat.study, member):
+        return False
     if seat.status != Status.SUBMITTED:
         return seat.status == Status.CLAIMED
     item = seat.item
@@ -113,24 +101,47 @@ def can_change(seat: Assignment) -> bool:
         seat.purpose == Purpose.WORK
         and seat.round == item.round
         and item.state in (Item.State.OPEN, Item.State.DISPUTED)
-        and item.dispute != Item.Dispute.REOPENED
+        and not item.was_sent_back
     )
+
+
+def why_closed(seat: Assignment) -> str:
+    if seat.status == Status.SUBMITTED:
+        return gettext_noop("Your submitted answer stands, and can no longer be changed.")
+    if seat.status == Status.SKIPPED:
+        return gettext_noop("You skipped this post.")
+    return gettext_noop("This post has been passed on, so it no longer needs your answer.")
+
+
+def _check_open(seat: Assignment, member: Membership, revision: int, stamp: DraftStamp | None) -> None:
+    if not can_change(seat, member):
+        raise SeatClosed(seat)
+    if revision != seat.revision:
+        raise StaleRevision
+    if stamp and not stamp.follows(seat.draft_stamp):
+        raise StaleDraft
+
+
+def _check_seen(seat: Assignment, answer: Answer) -> None:
+    present = view_of(seat.item).version
+    if changes := changed_parts(answer.version or seat.served or present, present):
+        raise ViewChanged(changes[0])
+    if answer.spans is not None and answer.spans != seat.item.spans:
+        raise ViewChanged("sentences")
 
 
 @transaction.atomic
 def save_draft(
-    study: Study, seat_id: int, draft: dict[str, Any], *, stamp: DraftStamp, actor: User
-) -> None:
-    require(actor, study.project_id, Right.LABEL)
+    study: Study, seat_id: int, draft: Draft, *, stamp: DraftStamp, actor: User
+) -> Assignment:
+    """A draft names its own sentences, so it is kept even if the item has changed under it."""
+    member = member_with(actor, study.project_id, Right.LABEL)
     seat = _lock(study, seat_id, actor)
-    if not can_change(seat):
-        raise SeatClosed
-    if draft["revision"] != seat.revision:
-        raise StaleRevision
-    stamp.check_follows(seat.draft_stamp)
+    _check_open(seat, member, draft["revision"], stamp)
     seat.draft, seat.draft_stamp = draft | {"note": checked_text(draft["note"])}, str(stamp)
     seat.lease_until = timezone.now() + LEASE_WITH_DRAFT
     seat.save(update_fields=["draft", "draft_stamp", "lease_until"])
+    return seat
 
 
 @transaction.atomic
@@ -144,18 +155,16 @@ def submit_annotation(
     actor: User,
 ) -> Annotation:
     """Add a revision. `based_on` is the one that the rater saw, or 0 if none."""
-    require(actor, study.project_id, Right.LABEL)
+    member = member_with(actor, study.project_id, Right.LABEL)
     seat = _lock(study, seat_id, actor)
     item = seat.item
-    if based_on != seat.revision:
-        return _repeated_submission(seat, answer, based_on)
-    if not can_change(seat):
-        raise SeatClosed
-    if stamp:
-        stamp.check_follows(seat.draft_stamp)
-    if answer.spans is not None and answer.spans != item.spans:
-        raise SentencesChanged
+    if based_on == seat.revision - 1 and (latest := _same_answer(seat, answer)):
+        return latest
+    _check_open(seat, member, based_on, stamp)
     unit_count = len(item.spans)
+    if unknown := {key for _, key in answer.choices} - study.tree.by_key.keys():
+        raise UnknownLabels(unknown)  # This says more than that the guide has changed.
+    _check_seen(seat, answer)
     check_choices(answer.choices, study.tree, unit_count=unit_count)
 
     annotation = Annotation(
@@ -172,11 +181,11 @@ def submit_annotation(
     )
     store_annotation(annotation, answer.choices)
     seat.status, seat.revision = Status.SUBMITTED, annotation.revision
-    seat.draft, seat.draft_stamp = None, ""
+    seat.draft, seat.draft_stamp, seat.served = None, "", ""
     seat.finished_at = seat.finished_at or timezone.now()
-    if seat.purpose != Purpose.WORK and item.final:
-        seat.score = likeness(answer.choices, item.final.choices_on(item))
-    seat.save(update_fields=["status", "revision", "draft", "draft_stamp", "finished_at", "score"])
+    if seat.purpose != Purpose.WORK:
+        seat.score = score_against_gold(answer.choices, item)
+    seat.save(update_fields=["status", "revision", "draft", "draft_stamp", "served", "finished_at", "score"])
     record(
         "annotation.submitted",
         annotation,
@@ -189,24 +198,20 @@ def submit_annotation(
         if len(answers) >= seat.seat_count:
             compare(item, answers)
             item.save(update_fields=["state", "dispute", "final", "final_at", "needs_summary"])
-        elif seat.is_sensitive:
-            hand_stranded_to_seniors(study, item.pk)
-    conclude_qualifying(seat)
+        else:
+            hand_passed_over_to_seniors(study, item.pk)
+    elif seat.purpose == Purpose.QUALIFYING:
+        conclude_qualifying(study, actor)
     return annotation
 
 
-def _repeated_submission(seat: Assignment, answer: Answer, based_on: int) -> Annotation:
+def _same_answer(seat: Assignment, answer: Answer) -> Annotation | None:
     """The same answer sent twice is one annotation; a different one comes from a stale tab."""
     latest = seat.annotations.filter(revision=seat.revision).first()
-    if (
-        latest is None
-        or latest.revision != based_on + 1
-        or latest.onset not in (None, answer.onset)
-        or (latest.choices, latest.note)
-        != (most_specific(answer.choices), checked_text(answer.note))
-    ):
-        raise StaleRevision
-    return latest
+    sent = (most_specific(answer.choices), checked_text(answer.note), answer.onset)
+    if latest and answer.spans in (None, latest.spans):
+        return latest if (latest.choices, latest.note, latest.onset) == sent else None
+    return None
 
 
 @transaction.atomic
@@ -214,33 +219,24 @@ def skip_assignment(study: Study, seat_id: int, reason: str, *, actor: User) -> 
     """Give the seat up for good. An item that raters keep skipping goes to a senior."""
     require(actor, study.project_id, Right.LABEL)
     seat = _lock(study, seat_id, actor)
-    if seat.status == Status.SKIPPED:
+    if seat.status in (Status.SKIPPED, Status.WITHDRAWN):
         return
-    if seat.status != Status.CLAIMED:
-        raise SeatClosed
+    if seat.status == Status.SUBMITTED:
+        raise Conflict(gettext_noop("You have submitted this post, so it cannot be skipped."))
     if reason not in Assignment.SkipReason.values:
         raise Refusal(gettext_noop("Choose a reason for skipping."))
     seat.status, seat.skip_reason = Status.SKIPPED, reason
     seat.draft, seat.finished_at = None, timezone.now()
     seat.save(update_fields=["status", "skip_reason", "draft", "finished_at"])
-    item = seat.item
     record(
         "assignment.skipped",
         seat,
         actor=actor,
         project_id=study.project_id,
-        item_id=item.pk,
+        item_id=seat.item_id,
         reason=reason,
     )
-    conclude_qualifying(seat)
-    if seat.purpose != Purpose.WORK or item.state != Item.State.OPEN:
-        return
-    if _can_still_be_filled(seat):
-        open_seat(seat, number=seat.number)
-    else:
-        item.assignments.filter(status=Status.WAITING).delete()
-        item.state, item.dispute = Item.State.DISPUTED, Item.Dispute.SKIPPED
-        item.save(update_fields=["state", "dispute"])
+    _pass_on(seat, actor)
 
 
 @transaction.atomic
@@ -253,32 +249,12 @@ def decline_assignment(study: Study, seat_id: int, *, actor: User) -> None:
     Assignment.objects.filter(pk=seat.pk).update(status=Status.WITHDRAWN, draft=None)
     if content_notice(seat) == "flagged":
         count_exposure(member, -1)
-    conclude_qualifying(seat)
-    if seat.purpose == Purpose.WORK and seat.item.state == Item.State.OPEN:
+    _pass_on(seat, actor)
+
+
+def _pass_on(seat: Assignment, rater: User) -> None:
+    if seat.purpose == Purpose.QUALIFYING:
+        conclude_qualifying(seat.study, rater)
+    elif seat.purpose == Purpose.WORK and seat.item.state == Item.State.OPEN:
         open_seat(seat, number=seat.number)
-        hand_stranded_to_seniors(study, seat.item_id)
-
-
-def _can_still_be_filled(seat: Assignment) -> bool:
-    seats = seat.item.assignments.filter(round=seat.round, purpose=Purpose.WORK)
-    if seats.filter(status=Status.SKIPPED).count() >= SKIPS_BEFORE_SENIOR:
-        return False
-    juniors = members_with(seat.study.project_id, Right.LABEL).filter(role=Role.JUNIOR)
-    return juniors.exclude(user=seat.rater_id).exists()
-
-
-@transaction.atomic
-def ask_senior(seat: Assignment, *, kind: str, unit: int, text: str, actor: User) -> Question:
-    require(actor, seat.study.project_id, Right.LABEL)
-    item = seat.item
-    if kind not in Question.Kind.values or not 0 <= unit < len(item.spans):
-        raise Refusal(gettext_noop("Choose the sentence that this is about."))
-    if kind == Question.Kind.QUESTION and not text.strip():
-        raise Refusal(gettext_noop("Write your question first."))
-    question = item.questions.create(
-        asker=actor, kind=kind, span=item.spans[unit], text=checked_text(text)
-    )
-    record(
-        "question.asked", question, actor=actor, project_id=seat.study.project_id, item_id=item.pk
-    )
-    return question
+        hand_passed_over_to_seniors(seat.study, seat.item_id)

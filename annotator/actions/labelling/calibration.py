@@ -1,12 +1,13 @@
 """Gold items, and the practice and qualifying rounds made of them."""
 
 from django.db import transaction
-from django.db.models import Avg, Max
+from django.db.models import Max
 from django.utils.translation import gettext_noop
 
 from annotator.access import UNFINISHED, Right, require
 from annotator.actions.labelling.queue import take_turn
-from annotator.actions.labelling.settling import drop_gold, lock_item
+from annotator.actions.labelling.settling import lock_item, pause_gold
+from annotator.actions.triage.exposure import takes_flagged_now
 from annotator.actions.privacy.audit import record
 from annotator.domain.errors import Refusal
 from annotator.domain.labelling.notes import checked_text
@@ -25,7 +26,8 @@ def make_gold(item: Item, use: str, explanation: str, *, actor: User) -> None:
     require(actor, study.project_id, Right.REVIEW)
     item = lock_item(item.pk)
     if not use:
-        drop_gold([item.pk])
+        Gold.objects.filter(item=item).delete()
+        pause_gold([item.pk])
     elif item.post.split == Split.TEST:
         raise Refusal(gettext_noop("A post of the test split cannot be gold."))
     elif not item.final or item.final.kind == Annotation.Kind.RATING:
@@ -41,14 +43,13 @@ def make_gold(item: Item, use: str, explanation: str, *, actor: User) -> None:
 @transaction.atomic
 def start_training(study: Study, purpose: str, *, actor: User) -> None:
     """Reserve a round of practice or qualifying items, those least often met first."""
-    take_turn(study, actor)
+    takes_flagged = takes_flagged_now(take_turn(study, actor), study)
     earlier = study.assignments.filter(rater=actor, purpose=purpose)
     if earlier.filter(status__in=UNFINISHED).exists():
         return
     met = list(earlier.values_list("item", flat=True))
-    ids = sorted(
-        gold_for(study, actor, purpose).order_by("?").values_list("pk", flat=True), key=met.count
-    )
+    items = gold_for(study, actor, purpose, takes_flagged=takes_flagged)
+    ids = sorted(items.order_by("?").values_list("pk", flat=True), key=met.count)
     if not ids:
         raise Refusal(NOTHING_YET)
     attempt = earlier.aggregate(last=Max("round", default=0))["last"] + 1
@@ -62,32 +63,4 @@ def start_training(study: Study, purpose: str, *, actor: User) -> None:
             status=Status.RESERVED,
         )
         for item_id in ids[:ROUND_SIZE]
-    )
-
-
-def conclude_qualifying(seat: Assignment) -> None:
-    """Mark the round after its last item. Skipping is free, but half must be answered."""
-    if seat.purpose != Purpose.QUALIFYING:
-        return
-    assert seat.rater
-    study = seat.study
-    seats = study.assignments.filter(rater=seat.rater_id, purpose=seat.purpose, round=seat.round)
-    if seats.filter(status__in=UNFINISHED).exists():
-        return
-    score = seats.aggregate(mean=Avg("score", default=0))["mean"]
-    is_complete = (
-        seats.filter(status=Status.SUBMITTED).count() >= seats.filter(status=Status.SKIPPED).count()
-    )
-    result = study.qualifications.create(
-        rater=seat.rater,
-        attempt=seat.round,
-        score=score,
-        has_passed=is_complete and score >= study.pass_mark,
-    )
-    record(
-        "rater.examined",
-        result,
-        actor=seat.rater,
-        project_id=study.project_id,
-        passed=result.has_passed,
     )

@@ -2,17 +2,22 @@
 
 import random
 import time
+from collections.abc import Mapping
 from datetime import timedelta
 from typing import Any
 
 from django.db import connection, transaction
 from django.utils import timezone
 
-from annotator.access import UNFINISHED, Right, member_with
+from annotator.access import Right, member_with
+from annotator.actions.labelling.releasing import release_forbidden_seats
+from annotator.actions.labelling.releasing import release_seats as release_seats
 from annotator.actions.privacy.audit import note_viewed
 from annotator.actions.triage.exposure import count_exposure, takes_flagged_now
-from annotator.models import Assignment, Membership, Project, Role, Split, Study, User
-from annotator.queries.labelling.calibration import must_qualify, unseen_gold
+from annotator.models import Assignment, Gold, Item, Membership, Role, Split, Study, User
+from annotator.queries.labelling.answers import view_of
+from annotator.queries.labelling.calibration import gold_for
+from annotator.queries.labelling.eligibility import must_qualify
 from annotator.queries.labelling.seats import content_notice
 
 Status, Purpose = Assignment.Status, Assignment.Purpose
@@ -30,6 +35,7 @@ _CLAIMED_FIELDS = [
     "shown",
     "is_held_back",
     "seat_count",
+    "served",
 ]
 _NEW_TO_RATER = """
     NOT EXISTS (
@@ -49,6 +55,8 @@ _NEXT_SEAT = f"""
     SELECT COALESCE(
         (SELECT id FROM annotator_assignment
          WHERE study_id = %(study)s AND rater_id = %(rater)s AND status IN ('claimed', 'reserved')
+           AND purpose = ANY(%(purposes)s)
+           AND (status = 'claimed' OR %(takes_flagged)s OR NOT is_sensitive)
          ORDER BY status, priority DESC, id LIMIT 1 FOR NO KEY UPDATE),
         (SELECT id FROM annotator_assignment seat
          WHERE %(takes_work)s AND study_id = %(study)s AND status = 'claimed'
@@ -64,11 +72,14 @@ class _SeatsBusy(Exception):
     """The last free seats are being claimed this instant, and each claim may open another."""
 
 
-def claim_next(study: Study, *, actor: User) -> Assignment | None:
-    """Return the seat that the rater should work on now, under a fresh lease."""
+def claim_next(study: Study, *, training: str = "", actor: User) -> Assignment | None:
+    """Return the seat that the rater should work on now, under a fresh lease.
+
+    It is real work, unless `training` names the purpose of a round that the rater has started.
+    """
     while True:
         try:
-            return _claim(study, actor)
+            return _claim(study, training, actor)
         except _SeatsBusy:
             # PostgreSQL keeps its lock on a row that it then finds taken, so two raters who waited
             # inside their transactions could each hold what the other waits for.
@@ -76,27 +87,28 @@ def claim_next(study: Study, *, actor: User) -> Assignment | None:
 
 
 @transaction.atomic
-def _claim(study: Study, actor: User) -> Assignment | None:
+def _claim(study: Study, training: str, actor: User) -> Assignment | None:
     member = take_turn(study, actor)
-    is_junior, takes_flagged = member.role == Role.JUNIOR, takes_flagged_now(member, study)
-    takes_work = not (is_junior and must_qualify(study, actor))
-    seat_id = _lock_next_seat(study, actor, takes_work=takes_work, takes_flagged=takes_flagged)
-    if seat_id is None:
+    release_forbidden_seats(study, member)
+    takes_flagged = takes_flagged_now(member, study)
+    wanted = {
+        "purposes": [training] if training else [Purpose.WORK.value, Purpose.GOLD.value],
+        "takes_work": not training and not must_qualify(study, member),
+        "takes_flagged": takes_flagged,
+    }
+    if not (seat := _lock_next_seat(study, actor, wanted)):
         return None
-    seats = Assignment.objects.select_related("item__post", "item__prediction")
-    seat = seats.defer("item__post__original", "item__prediction__scores").get(pk=seat_id)
     is_new = seat.status != Status.CLAIMED or seat.rater_id != actor.pk
-    seat.study = seat.item.study = study
     if seat.rater_id != actor.pk:
-        mixes_gold = is_junior and random.random() < study.gold_share
-        if mixes_gold and (item := unseen_gold(study, actor, takes_flagged=takes_flagged)):
+        if gold := _gold_to_mix_in(study, member, takes_flagged=takes_flagged):
             seat = study.assignments.create(
-                item=item, rater=actor, purpose=Purpose.GOLD, status=Status.RESERVED
+                item=gold, rater=actor, purpose=Purpose.GOLD, status=Status.RESERVED
             )
             seat.refresh_from_db(fields=["is_sensitive"])
+            gold.study = study
         else:
             hand_over(seat, actor)
-    seat.status = Status.CLAIMED
+    seat.status, seat.served = Status.CLAIMED, view_of(seat.item).version
     seat.lease_until = max(timezone.now() + LEASE, seat.lease_until or timezone.now())
     _note_suggestions(seat)
     seat.save(update_fields=_CLAIMED_FIELDS)
@@ -106,26 +118,31 @@ def _claim(study: Study, actor: User) -> Assignment | None:
     return seat
 
 
-def _lock_next_seat(
-    study: Study, rater: User, *, takes_work: bool, takes_flagged: bool
-) -> int | None:
-    values: dict[str, Any] = {
-        "study": study.pk,
-        "rater": rater.pk,
-        "now": timezone.now(),
-        "takes_work": takes_work,
-        "takes_flagged": takes_flagged,
-    }
+def _gold_to_mix_in(study: Study, member: Membership, *, takes_flagged: bool) -> Item | None:
+    if member.role != Role.JUNIOR or random.random() >= study.gold_share:
+        return None
+    unseen = gold_for(study, member.user, Gold.Use.MIXED, takes_flagged=takes_flagged)
+    return unseen.select_related("post", "prediction").order_by("?").first()
+
+
+def _lock_next_seat(study: Study, rater: User, wanted: Mapping[str, object]) -> Assignment | None:
+    values: dict[str, Any] = {"study": study.pk, "rater": rater.pk, "now": timezone.now(), **wanted}
 
     def first(query: str) -> int | None:
         with connection.cursor() as cursor:
             cursor.execute(query, values)
             return (cursor.fetchone() or [None])[0]
 
-    seat_id = first(_NEXT_SEAT)
-    if seat_id is None and first(_FIRST_WAITING):
+    while seat_id := first(_NEXT_SEAT):
+        seats = Assignment.objects.select_related("item__post", "item__prediction")
+        seat = seats.defer("item__post__original", "item__prediction__scores").get(pk=seat_id)
+        seat.study = seat.item.study = study
+        if seat.status != Status.WAITING or seat.item.state == Item.State.OPEN:
+            return seat
+        seat.delete()  # A claim opened it in the instant that a senior settled its item.
+    if first(_FIRST_WAITING):
         raise _SeatsBusy
-    return seat_id
+    return None
 
 
 def take_turn(study: Study, rater: User) -> Membership:
@@ -178,10 +195,3 @@ def _note_suggestions(seat: Assignment) -> None:
             "reasons": prediction.reasons,
             "source": prediction.source,
         }
-
-
-def release_seats(project: Project, rater: User) -> None:
-    """Put the unfinished seats of someone who has left back in the queue."""
-    seats = rater.assignments.filter(study__project=project, status__in=UNFINISHED)
-    seats.exclude(purpose=Purpose.WORK).update(status=Status.WITHDRAWN)
-    seats.update(status=Status.WAITING, rater=None, draft=None, lease_until=None)

@@ -8,20 +8,21 @@ from django.utils.translation import gettext_noop
 from annotator.access import Right, require
 from annotator.actions.labelling.settling import (
     checked_onset,
-    drop_gold,
     lock_item,
     make_final,
+    send_back,
     store_annotation,
     withdraw_seats,
 )
 from annotator.actions.privacy.audit import record
-from annotator.domain.choices import Choice, Span, disagreements
+from annotator.domain.choices import Choice, Span, carried_units, disagreements, most_specific
 from annotator.domain.errors import Conflict, Refusal
 from annotator.domain.labelling.notes import checked_text
-from annotator.domain.posts.segmentation import check_spans
+from annotator.domain.posts.segmentation import check_spans, overlapping
 from annotator.domain.studies.schemes import check_choices
 from annotator.models import Annotation, Assignment, Item, Question, User
-from annotator.queries.labelling.answers import has_rated, item_version, latest_answers
+from annotator.queries.labelling.answers import item_version, last_settled, latest_answers, present_choices
+from annotator.queries.labelling.reviews import may_decide
 
 State = Item.State
 
@@ -38,22 +39,22 @@ class ReasonNeeded(Refusal):
         super().__init__(gettext_noop("Give a reason where you set labels of your own."))
 
 
-def _lock_for_review(item: Item, actor: User, *states: str, based_on: str | None = None) -> Item:
-    study = item.study
-    require(actor, study.project_id, Right.REVIEW)
-    item = lock_item(item.pk)
-    item.study = study
-    if item.state not in states or (based_on is not None and based_on != item_version(item)):
+def _lock_for_review(item: Item, actor: User) -> Item:
+    require(actor, item.study.project_id, Right.REVIEW)
+    return lock_item(item.pk, item.study)
+
+
+def _check_seen(item: Item, based_on: str | None, *states: str) -> None:
+    if item.state not in states or based_on not in (None, item_version(item)):
         raise StaleItem
-    return item
 
 
 def _refuse_own_work(item: Item, actor: User) -> None:
-    if has_rated(actor, item):
+    if not may_decide(actor, item):
         raise Refusal(gettext_noop("You rated this post, so another senior must decide it."))
 
 
-def _audit(verb: str, target: Item | Annotation | Question, item: Item, actor: User) -> None:
+def _audit(verb: str, target: Item | Annotation, item: Item, actor: User) -> None:
     record(verb, target, actor=actor, project_id=item.study.project_id, item_id=item.pk)
 
 
@@ -68,13 +69,17 @@ def adjudicate(
     actor: User,
 ) -> Annotation:
     """Settle a dispute, or confirm or correct a final item. `based_on` is its `item_version`."""
-    item = _lock_for_review(item, actor, State.DISPUTED, State.FINAL, based_on=based_on)
+    item, reason = _lock_for_review(item, actor), checked_text(reason)
+    final, decision = item.final, (actor.pk, most_specific(choices), reason, onset)
+    is_repeat = final and final.kind == Annotation.Kind.ADJUDICATION and based_on != item_version(item)
+    if final and is_repeat and (final.author_id, final.choices, final.note, final.onset) == decision:
+        return final
+    _check_seen(item, based_on, State.DISPUTED, State.FINAL)
     _refuse_own_work(item, actor)
     check_choices(choices, item.study.tree, unit_count=len(item.spans))
-    answers = {answer: answer.choices_on(item) for answer in latest_answers(item)}
-    given = [*answers.values(), *([item.final.choices_on(item)] if item.final else [])]
-    reason = checked_text(reason)
-    if given and not reason and _departs_from(given, choices, len(item.spans)):
+    answers = latest_answers(item)
+    given = [*answers, *filter(None, [last_settled(item)])]
+    if given and not reason and _departs_from(given, choices, item):
         raise ReasonNeeded
 
     adjudication = Annotation(
@@ -89,37 +94,46 @@ def adjudicate(
     make_final(item, store_annotation(adjudication, choices))
     item.save()
     withdraw_seats(item)
-    for answer, theirs in answers.items():
+    for answer in answers:
         seat = Assignment.objects.filter(annotations=answer)
-        seat.update(is_overruled=bool(disagreements(theirs, choices)))
+        differing = _differing_units(present_choices(answer, item), choices)
+        seat.update(is_overruled=bool(differing - carried_units(answer.spans, item.spans)))
     _audit("item.adjudicated", adjudication, item, actor)
     return adjudication
 
 
-def _departs_from(given: Sequence[Set[Choice]], choices: Set[Choice], unit_count: int) -> bool:
-    """Is there a sentence where the choices are neither one rater's nor everyone's together?"""
-    options = [*given, set().union(*given)]
-    differing = [{unit for unit, _ in disagreements(option, choices)} for option in options]
-    return any(all(unit in units for units in differing) for unit in range(unit_count))
+def _differing_units(first: Set[Choice], second: Set[Choice]) -> set[int]:
+    return {unit for unit, _ in disagreements(first, second)}
+
+
+def _departs_from(given: Sequence[Annotation], choices: Set[Choice], item: Item) -> bool:
+    """Is there a sentence where the choices are neither one answer's nor everyone's together?
+
+    A sentence that is newer than an answer does not count: that answer said nothing about it.
+    """
+    options = [present_choices(answer, item) for answer in given]
+    options.append(set().union(*options))
+    departures = set.intersection(*(_differing_units(option, choices) for option in options))
+    return bool(departures.difference(*(carried_units(one.spans, item.spans) for one in given)))
 
 
 @transaction.atomic
-def reopen_item(item: Item, *, actor: User) -> None:
+def reopen_item(item: Item, *, based_on: str | None = None, actor: User) -> None:
     """Return a final or set-aside item to the review queue. Its history stays."""
-    item = _lock_for_review(item, actor, State.FINAL, State.SET_ASIDE)
-    item.needs_summary = item.final_id is not None
-    item.state, item.dispute = State.DISPUTED, Item.Dispute.REOPENED
-    item.final = item.final_at = None
-    item.save()
-    item.assignments.update(is_overruled=False)
-    drop_gold([item.pk])
-    _audit("item.reopened", item, item, actor)
+    item = _lock_for_review(item, actor)
+    if item.state != State.DISPUTED:
+        _check_seen(item, based_on, State.FINAL, State.SET_ASIDE)
+        send_back(item, Item.Dispute.REOPENED)
+        _audit("item.reopened", item, item, actor)
 
 
 @transaction.atomic
-def set_aside(item: Item, *, actor: User) -> None:
-    """Leave an item that cannot be labelled out of the final labels."""
-    item = _lock_for_review(item, actor, State.DISPUTED)
+def set_aside(item: Item, *, based_on: str | None = None, actor: User) -> None:
+    """Leave an item that cannot be labelled out of the final labels, until it is reopened."""
+    item = _lock_for_review(item, actor)
+    if item.state == State.SET_ASIDE:
+        return
+    _check_seen(item, based_on, State.DISPUTED)
     _refuse_own_work(item, actor)
     item.state, item.dispute = State.SET_ASIDE, ""
     item.save()
@@ -129,28 +143,21 @@ def set_aside(item: Item, *, actor: User) -> None:
 
 @transaction.atomic
 def change_sentences(item: Item, spans: Sequence[Span], *, based_on: str, actor: User) -> None:
-    """Split or merge sentences. Each new one carries the labels of all that it overlaps."""
-    item = _lock_for_review(item, actor, State.OPEN, State.DISPUTED, State.FINAL, based_on=based_on)
+    """Split or merge sentences. The labels of those that they overlap become suggestions."""
+    item = _lock_for_review(item, actor)
+    before, after = item.spans, [list(span) for span in spans]
+    if after == before:
+        return
+    _check_seen(item, based_on, State.OPEN, State.DISPUTED, State.FINAL, State.SET_ASIDE)
     if item.study.tree.level != "sentence":
         raise Refusal(gettext_noop("This study labels whole posts, so it has no sentence breaks."))
     check_spans(spans, item.post.text)
-    item.spans = [list(span) for span in spans]
-    if item.state == State.FINAL:
-        # Carried labels are a guess, and a guess must not stay final unseen.
-        item.state, item.dispute = State.DISPUTED, Item.Dispute.REOPENED
-        item.final, item.final_at, item.needs_summary = None, None, True
-        drop_gold([item.pk])
+    item.spans = after
     item.save()
+    if item.state == State.FINAL:
+        send_back(item, Item.Dispute.REOPENED)
+    for report in item.questions.filter(kind=Question.Kind.BREAK, answered_by=None):
+        if overlapping(before, report.span) != overlapping(after, report.span):
+            report.answered_by = actor
+            report.save(update_fields=["answered_by"])
     _audit("item.sentences_changed", item, item, actor)
-
-
-@transaction.atomic
-def answer_question(question: Question, answer: str, *, actor: User) -> None:
-    item = question.item
-    require(actor, item.study.project_id, Right.REVIEW)
-    if not answer.strip():
-        raise Refusal(gettext_noop("Write your answer first."))
-    unanswered = Question.objects.filter(pk=question.pk, answered_by=None)
-    if not unanswered.update(answer=checked_text(answer), answered_by=actor):
-        raise Conflict(gettext_noop("Another senior has just answered this question."))
-    _audit("question.answered", question, item, actor)

@@ -5,23 +5,26 @@ from django.db.models import Max
 from django.utils import timezone
 from django.utils.translation import gettext_noop
 
-from annotator.access import Right, members_with, require
-from annotator.actions.labelling.settling import compare, lock_item, withdraw_seats
+from annotator.access import Right, require
+from annotator.actions.labelling.settling import close_without_raters, lock_item
 from annotator.actions.privacy.audit import record
 from annotator.domain.errors import Refusal
-from annotator.models import Assignment, CalibrationRound, Item, Role, Split, Study, User
-from annotator.queries.labelling.answers import latest_answers
+from annotator.models import Assignment, CalibrationRound, Item, Split, Study, User
+from annotator.queries.labelling.calibration import juniors_of
+from annotator.queries.labelling.eligibility import must_qualify
 
 
 @transaction.atomic
 def open_round(study: Study, size: int, *, actor: User) -> CalibrationRound:
     require(actor, study.project_id, Right.REVIEW)
     Study.objects.select_for_update(no_key=True).get(pk=study.pk)
-    juniors = members_with(study.project_id, Right.LABEL).filter(role=Role.JUNIOR)
-    raters = list(juniors.values_list("user", flat=True))
+    juniors = [member for member in juniors_of(study) if not must_qualify(study, member)]
+    raters = [member.user_id for member in juniors]
     # The meeting discusses these posts, so they must not be test items.
     untouched = study.assignments.filter(status="waiting", number=1, round=1, seat_count=0)
     free = untouched.exclude(item__post__split=Split.TEST).order_by("item")
+    if not all(member.takes_flagged for member in juniors):
+        free = free.filter(is_sensitive=False)
     seats = list(free.select_for_update(of=["self"], skip_locked=True)[:size])
     if len(raters) < 2 or not seats:
         raise Refusal(gettext_noop("A round needs two juniors, and posts that nobody has begun."))
@@ -51,16 +54,12 @@ def close_round(opened: CalibrationRound, *, actor: User) -> None:
     """Stop waiting for those who have not finished. A lone answer goes to a senior."""
     study = opened.study
     require(actor, study.project_id, Right.REVIEW)
+    if opened.closed_at:
+        return
     for item_id in opened.items.order_by("pk").values_list("pk", flat=True):
-        item = lock_item(item_id)
-        if item.state != Item.State.OPEN:
-            continue
-        withdraw_seats(item)
-        if len(answers := latest_answers(item)) >= 2:
-            compare(item, answers)
-        else:
-            item.state, item.dispute = Item.State.DISPUTED, Item.Dispute.SKIPPED
-        item.save()
+        item = lock_item(item_id, study)
+        if item.state == Item.State.OPEN and item.round == 1:
+            close_without_raters(item, enough=2)
     opened.closed_at = timezone.now()
     opened.save()
     record("round.closed", opened, actor=actor, project_id=study.project_id)

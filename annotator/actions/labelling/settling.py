@@ -7,15 +7,22 @@ from django.utils import timezone
 from annotator.access import UNFINISHED
 from annotator.domain.choices import Choice, disagreements, most_specific
 from annotator.domain.errors import Refusal, gettext_noop
-from annotator.models import Annotation, Assignment, Gold, Item, Mark
+from annotator.models import Annotation, Assignment, Item, Mark, Study
+from annotator.queries.labelling.answers import last_message, latest_answers, present_choices
 from annotator.queries.posts.timelines import posts_of
 
+State, Dispute = Item.State, Item.Dispute
 
-def lock_item(item_id: int) -> Item:
-    return Item.objects.select_for_update(no_key=True).get(pk=item_id)
+
+def lock_item(item_id: int, study: Study | None = None) -> Item:
+    item = Item.objects.select_for_update(no_key=True).get(pk=item_id)
+    if study:
+        item.study = study
+    return item
 
 
 def store_annotation(annotation: Annotation, choices: Set[Choice]) -> Annotation:
+    annotation.seen_until = annotation.seen_until or last_message(annotation.item)
     annotation.save(force_insert=True)
     annotation.choices = most_specific(choices)
     Mark.objects.bulk_create(
@@ -27,8 +34,12 @@ def store_annotation(annotation: Annotation, choices: Set[Choice]) -> Annotation
 def checked_onset(item: Item, choices: Set[Choice], onset: int | None) -> int | None:
     """A timeline's second label comes with the message at which one could tell."""
     tree = item.study.tree
-    if not tree.is_timeline or Choice(0, tree.keys[1]) not in choices:
+    if not tree.is_timeline or (Choice(0, tree.keys[1]) not in choices and not onset):
         return None
+    if Choice(0, tree.keys[1]) not in choices:
+        raise Refusal(
+            gettext_noop("A first message is marked, but this label takes none. Change one of them.")
+        )
     if not onset or not posts_of(item).filter(pk=onset).exists():
         raise Refusal(gettext_noop("Mark the first message at which you could tell."))
     return onset
@@ -36,20 +47,51 @@ def checked_onset(item: Item, choices: Set[Choice], onset: int | None) -> int | 
 
 def compare(item: Item, answers: Sequence[Annotation]) -> None:
     """Make the item final or disputed, given every rater's latest answer. The caller saves it."""
-    differences = disagreements(*(answer.choices_on(item) for answer in answers))
-    if not differences:
-        if len({answer.onset for answer in answers} - {None}) > 1:
-            item.state, item.dispute = Item.State.DISPUTED, Item.Dispute.ONSET
-        else:
-            make_final(item, answers[-1])
-        return
-    item.state = Item.State.DISPUTED
-    is_subtype = all("." in key for _, key in differences)
-    item.dispute = Item.Dispute.SUBTYPE if is_subtype else Item.Dispute.PARENT
+    if dispute := _dispute(item, answers):
+        item.state, item.dispute = State.DISPUTED, dispute
+    else:  # The last to be given is the one under the newest guide.
+        make_final(item, max(answers, key=lambda answer: answer.pk))
+
+
+def _dispute(item: Item, answers: Sequence[Annotation]) -> str:
+    if any(answer.spans != item.spans for answer in answers):
+        return Dispute.BREAKS  # Labels that were carried over are nobody's choice.
+    if differences := disagreements(*(present_choices(answer, item) for answer in answers)):
+        is_subtype = all("." in key for _, key in differences)
+        return Dispute.SUBTYPE if is_subtype else Dispute.PARENT
+    if len({answer.onset for answer in answers} - {None}) > 1:
+        return Dispute.ONSET
+    seen = [answer.seen_until for answer in answers if answer.seen_until]
+    has_news = seen and posts_of(item).filter(pk__gt=min(seen), is_flagged=True).exists()
+    return Dispute.NEWS if has_news else ""
+
+
+def close_without_raters(item: Item, *, enough: int) -> None:
+    """Stop waiting for answers. With fewer than `enough`, a senior decides."""
+    withdraw_seats(item)
+    if len(answers := latest_answers(item)) >= enough:
+        compare(item, answers)
+    else:
+        skips = item.assignments.filter(
+            round=item.round, purpose=Assignment.Purpose.WORK, status=Assignment.Status.SKIPPED
+        )
+        item.state = State.DISPUTED
+        item.dispute = Dispute.SKIPPED if skips.exists() else Dispute.UNFILLED
+    item.save()
+
+
+def send_back(item: Item, dispute: str) -> None:
+    """Return a final or set-aside item to the seniors. Its history stays."""
+    item.needs_summary |= item.final_id is not None
+    item.state, item.dispute = State.DISPUTED, dispute
+    item.final = item.final_at = None
+    item.save()
+    item.assignments.update(is_overruled=False)
+    pause_gold([item.pk])
 
 
 def make_final(item: Item, annotation: Annotation) -> None:
-    item.state, item.dispute = Item.State.FINAL, ""
+    item.state, item.dispute = State.FINAL, ""
     item.final, item.final_at, item.needs_summary = annotation, timezone.now(), True
 
 
@@ -60,8 +102,10 @@ def withdraw_seats(item: Item) -> None:
     seats.filter(status__in=UNFINISHED).update(status=Assignment.Status.WITHDRAWN)
 
 
-def drop_gold(item_ids: Iterable[int]) -> None:
-    """An item whose labels are in doubt again cannot be a yardstick."""
-    Gold.objects.filter(item__in=item_ids).delete()
+def pause_gold(item_ids: Iterable[int]) -> None:
+    """An item whose labels are in doubt cannot be a yardstick, so take it out of raters' hands."""
     seats = Assignment.objects.filter(item__in=item_ids, status__in=UNFINISHED)
     seats.exclude(purpose=Assignment.Purpose.WORK).update(status=Assignment.Status.WITHDRAWN)
+
+
+drop_gold = pause_gold

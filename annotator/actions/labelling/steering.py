@@ -12,6 +12,7 @@ from annotator.actions.labelling.queue import Status, hand_over, take_turn
 from annotator.actions.privacy.audit import record
 from annotator.domain.errors import Refusal
 from annotator.models import Assignment, Item, Study, User
+from annotator.queries.labelling.eligibility import must_qualify
 
 MAX_BULK_ITEMS = 10_000
 
@@ -44,9 +45,13 @@ def prioritise(study: Study, items: QuerySet[Item], *, actor: User) -> int:
 def assign(study: Study, items: QuerySet[Item], rater: User, *, actor: User) -> int:
     """Reserve a free seat on each item for the rater, and return how many there were."""
     require(actor, study.project_id, Right.REVIEW)
-    take_turn(study, rater)
+    member = take_turn(study, rater)
+    if must_qualify(study, member):
+        raise Refusal(gettext_noop("This rater has not passed the qualifying round yet."))
     ids = _chosen_ids(study, items)
     seats = study.assignments.filter(item__in=ids, status=Status.WAITING)
+    if not member.takes_flagged:
+        seats = seats.filter(is_sensitive=False)
     taken = set(rater.assignments.filter(item__in=ids).values_list("item", "round"))
     count = 0
     for seat in seats.order_by("number").select_for_update(no_key=True, skip_locked=True):

@@ -68,6 +68,8 @@ class Assignment(models.Model):
     shown = models.JSONField(null=True)  # The suggestions shown or held back, with their spans.
     draft = models.JSONField(null=True)
     draft_stamp = models.CharField(max_length=60, blank=True, default="", db_default="")
+    # The version of the item that was last served, for programs that do not send one back.
+    served = models.CharField(max_length=30, blank=True, default="", db_default="")
     revision = models.PositiveIntegerField(default=0, db_default=0)  # Of the latest annotation.
     skip_reason = models.CharField(
         max_length=15, choices=SkipReason, blank=True, default="", db_default=""
@@ -102,6 +104,12 @@ class Assignment(models.Model):
                 fields=["study", "-number", "-priority", "item"],
                 condition=Q(status="waiting", is_sensitive=False),
                 name="seat_queue_unflagged",
+            ),
+            # Review's search for items that no junior is left to finish.
+            models.Index(
+                fields=["study", "item"],
+                condition=Q(status="waiting", seat_count__gt=0),
+                name="seat_to_fill",
             ),
             # The queue's search for lapsed leases.
             models.Index(
@@ -155,6 +163,7 @@ class Annotation(models.Model):
     note = models.TextField(blank=True)  # In an adjudication, the reason.
     seconds = models.FloatField(null=True)
     onset = models.BigIntegerField(null=True)  # In a timeline, the post at which one could tell.
+    seen_until = models.BigIntegerField(null=True)  # In a timeline, the highest post id shown.
     created_at = models.DateTimeField(db_default=Now())
 
     class Meta:
@@ -228,6 +237,7 @@ class Question(models.Model):
     asker = models.ForeignKey(User, models.PROTECT, related_name="questions")
     kind = models.CharField(max_length=10, choices=Kind)
     span = models.JSONField()  # The sentence that it is about.
+    proposed = models.JSONField(null=True)  # The sentences that the asker would make of `span`.
     text = models.TextField(blank=True)
     answer = models.TextField(blank=True)
     answered_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
@@ -236,3 +246,7 @@ class Question(models.Model):
     @property
     def sentence(self) -> str:
         return self.item.post.text[self.span[0] : self.span[1]]
+
+    @property
+    def proposed_sentences(self) -> list[str]:
+        return [self.item.post.text[start:end] for start, end in self.proposed or []]

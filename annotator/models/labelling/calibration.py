@@ -9,7 +9,10 @@ from annotator.models.studies.studies import Study
 
 
 class Gold(models.Model):
-    """An adjudicated item whose final labels raters are measured against."""
+    """An adjudicated item whose final labels raters are measured against.
+
+    It is paused while the item has no final labels that a senior decided.
+    """
 
     class Use(models.TextChoices):
         PRACTICE = "practice", _("Practice, with feedback")
@@ -23,10 +26,12 @@ class Gold(models.Model):
 
 
 class Qualification(models.Model):
+    EXCUSED = 0  # The attempt of someone whom a senior has let off the round.
+
     study = models.ForeignKey(Study, models.CASCADE, db_index=False, related_name="qualifications")
     rater = models.ForeignKey(User, models.PROTECT, related_name="qualifications")
     attempt = models.PositiveSmallIntegerField()
-    score = models.FloatField()
+    score = models.FloatField(null=True)
     has_passed = models.BooleanField()
     created_at = models.DateTimeField(auto_now_add=True)
 

@@ -22,6 +22,10 @@ class Item(models.Model):
         ONSET = "onset", _("Different first message")
         SKIPPED = "skipped", _("Skipped by raters")
         REOPENED = "reopened", _("Reopened")
+        UNFILLED = "unfilled", _("No rater left")
+        BREAKS = "breaks", _("Sentence breaks changed")
+        NEWS = "news", _("New flagged messages")
+        CHAINS = "chains", _("Different chains")
 
     study = models.ForeignKey(Study, models.CASCADE, db_index=False, related_name="items")
     post = models.ForeignKey(Post, models.CASCADE, db_index=False, related_name="items")
@@ -72,6 +76,11 @@ class Item(models.Model):
                 fields=["study"], condition=Q(needs_summary=True), name="item_to_summarise"
             ),
         ]
+
+    @property
+    def was_sent_back(self) -> bool:
+        """It has been final, so its raters may know the answer, and can no longer revise."""
+        return self.dispute in (self.Dispute.REOPENED, self.Dispute.NEWS)
 
     @property
     def sentences(self) -> list[str]:

@@ -1,13 +1,17 @@
 """The answers given on an item. Callers check who may see them."""
 
 import hashlib
+from collections import ChainMap
 from collections.abc import Iterable, Sequence
 
 import orjson
-from django.db.models import Max
+from django.db.models import Max, Q
 
-from annotator.domain.choices import Choice
-from annotator.models import Annotation, Assignment, Item, Mark, User
+from annotator.domain.choices import Choice, renamed
+from annotator.domain.labelling.drafts import View
+from annotator.models import Annotation, Assignment, Item, Mark, Prediction, Study, User
+from annotator.queries.posts.timelines import posts_of
+from annotator.queries.studies.schemes import key_history
 
 # Plain SQL, since every submit runs it.
 _LATEST_ANSWERS = """
@@ -45,13 +49,45 @@ def with_choices(annotations: Iterable[Annotation]) -> list[Annotation]:
     return list(by_id.values())
 
 
+def last_settled(item: Item) -> Annotation | None:
+    """The final labels, or those that a senior or an import gave before it was sent back."""
+    if item.final or not item.was_sent_back:
+        return item.final
+    newest = item.annotations.filter(Q(assignment=None) | Q(assignment__purpose="work")).last()
+    return newest if newest and newest.kind != Annotation.Kind.RATING else None
+
+
 def has_rated(user: User, item: Item) -> bool:
     seats = item.assignments.filter(rater=user, purpose=Assignment.Purpose.WORK)
     return seats.filter(revision__gt=0).exists()
+
+
+def successors_of(study: Study, keys: Iterable[str]) -> dict[str, str]:
+    """What each of these keys that is retired has become: "" if nothing."""
+    if not (retired := set(keys) - study.tree.by_key.keys()):
+        return {}
+    known = ChainMap(*(version.renamed for version in key_history(study).values()))
+    return {key: known.get(key, "") for key in retired}
+
+
+def present_choices(answer: Annotation | Prediction, item: Item) -> set[Choice]:
+    """The choices on the item's present sentences, in the present guide's keys."""
+    choices = answer.choices_on(item)
+    return renamed(choices, successors_of(item.study, (key for _, key in choices)))
+
+
+def last_message(item: Item) -> int | None:
+    """The highest post id of a timeline."""
+    return posts_of(item).aggregate(id=Max("pk"))["id"] if item.study.is_timeline else None
+
+
+def view_of(item: Item) -> View:
+    return View(item.study.scheme_id, item.spans, (item.post.text, last_message(item)))
 
 
 def item_version(item: Item) -> str:
     """A checksum of what a senior is shown, which exposes a decision made on stale answers."""
     work = item.annotations.exclude(assignment__purpose__in=set(Assignment.Purpose) - {"work"})
     newest = work.aggregate(id=Max("pk"))["id"]
-    return hashlib.sha256(f"{newest} {item.state} {item.spans}".encode()).hexdigest()[:16]
+    shown = f"{newest} {item.state} {item.round} {view_of(item).version}"
+    return hashlib.sha256(shown.encode()).hexdigest()[:16]

@@ -1,11 +1,17 @@
 """Where each rater stands against the gold items."""
 
+from collections.abc import Set
 from statistics import fmean
 from typing import NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
-from annotator.models import Assignment, Gold, Item, Qualification, Study, User
+from annotator.access import Right, members_with
+from annotator.domain.choices import Choice
+from annotator.domain.labelling.gold import gold_score
+from annotator.models import Annotation, Assignment, Gold, Item, Membership, Qualification, Role, Study, User
+from annotator.queries.labelling.eligibility import not_sensitive
+from annotator.queries.studies.schemes import KeyHistory, key_history
 
 Purpose = Assignment.Purpose
 DRIFT_WINDOW = 10
@@ -15,37 +21,39 @@ FEWEST_FOR_DRIFT = 3
 class Standing(NamedTuple):
     rater: User
     practised: int
-    qualification: Qualification | None  # The latest attempt.
+    qualification: Qualification | None  # The pass, or else the latest attempt.
     gold_score: float | None  # Over the latest gold items met in normal work.
     is_drifting: bool
 
 
-def must_qualify(study: Study, rater: User) -> bool:
-    return (
-        study.requires_pass
-        and not study.qualifications.filter(rater=rater, has_passed=True).exists()
-    )
+def juniors_of(study: Study) -> QuerySet[Membership]:
+    members = members_with(study.project_id, Right.LABEL)
+    return members.filter(role=Role.JUNIOR).select_related("user")
 
 
-def gold_for(study: Study, rater: User, use: str) -> QuerySet[Item]:
-    """Not those that the rater labelled as work, or met in another use: they know the answer."""
-    known = rater.assignments.filter(study=study).exclude(purpose=use)
-    return Item.objects.filter(gold__study=study, gold__use=use).exclude(
-        pk__in=known.values("item")
-    )
+def gold_in_use(study: Study, use: str) -> QuerySet[Item]:
+    items = Item.objects.filter(gold__study=study, gold__use=use, final__isnull=False)
+    return items.exclude(final__kind=Annotation.Kind.RATING)
 
 
-def unseen_gold(study: Study, rater: User, *, takes_flagged: bool) -> Item | None:
-    met = Assignment.objects.filter(item__gold__study=study, rater=rater)
-    unseen = Item.objects.filter(gold__study=study, gold__use=Gold.Use.MIXED).exclude(
-        pk__in=met.values("item")
-    )
-    if not takes_flagged:
-        flagged = (
-            Q(post__author__flags__isnull=False) if study.is_timeline else Q(post__is_flagged=True)
-        )
-        unseen = unseen.exclude(flagged).exclude(post__risk=None)
-    return unseen.select_related("post", "prediction").order_by("?").first()
+def gold_for(study: Study, rater: User, use: str, *, takes_flagged: bool) -> QuerySet[Item]:
+    """Not those that the rater labelled as work, or met in another use: they know the answer.
+
+    Gold that is mixed into work is met only once.
+    """
+    known = Assignment.objects.filter(item=OuterRef("pk"), rater=rater)
+    if use != Gold.Use.MIXED:
+        known = known.exclude(purpose=use)
+    items = gold_in_use(study, use).filter(~Exists(known))
+    return items if takes_flagged else not_sensitive(items)
+
+
+def score_against_gold(choices: Set[Choice], item: Item) -> float | None:
+    if not (gold := item.final):
+        return None
+    is_current = gold.scheme_id == item.study.scheme_id
+    since = KeyHistory({}, []) if is_current else key_history(item.study)[gold.scheme_id]
+    return gold_score(choices, gold.choices_on(item), since.renamed, since.unknown)
 
 
 def standing(study: Study, rater: User) -> Standing:
@@ -58,7 +66,7 @@ def standing(study: Study, rater: User) -> Standing:
     return Standing(
         rater,
         practised=seats.filter(purpose=Purpose.PRACTICE).count(),
-        qualification=study.qualifications.filter(rater=rater).order_by("attempt").last(),
+        qualification=study.qualifications.filter(rater=rater).order_by("has_passed", "attempt").last(),
         gold_score=score,
         is_drifting=score is not None and score < study.pass_mark,
     )

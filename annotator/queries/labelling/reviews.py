@@ -1,30 +1,38 @@
 """What waits for a senior, and what seniors decided."""
 
-from collections.abc import Sequence
-from typing import Any
-
 from django.db.models import Exists, F, OuterRef, QuerySet
 
-from annotator.access import visible_annotations, visible_items
-from annotator.domain.choices import Choice, Span, disagreements, keys_by_unit, root_of
+from annotator.access import Right, members_with, visible_annotations, visible_items
 from annotator.models import Annotation, Assignment, Item, Question, Study, Summary, Suspect, User
 from annotator.queries.labelling.answers import latest_answers
 
 
-def _not_rated_by(user: User, study: Study) -> QuerySet[Item]:
-    own = Assignment.objects.filter(item=OuterRef("pk"), rater=user, purpose="work", revision__gt=0)
-    return visible_items(user, study).filter(~Exists(own))
+def _decidable(user: User, study: Study, items: QuerySet[Item]) -> QuerySet[Item]:
+    """Nobody decides what they rated, unless every senior has: it could then never be settled."""
+    rated = Assignment.objects.filter(purpose=Assignment.Purpose.WORK, revision__gt=0)
+    impartial = members_with(study.project_id, Right.REVIEW).filter(
+        ~Exists(rated.filter(item=OuterRef(OuterRef("pk")), rater=OuterRef("user")))
+    )
+    return items.filter(~Exists(rated.filter(item=OuterRef("pk"), rater=user)) | ~Exists(impartial))
+
+
+def may_decide(user: User, item: Item) -> bool:
+    return _decidable(user, item.study, Item.objects.filter(pk=item.pk)).exists()
 
 
 def disputed_items(user: User, study: Study) -> QuerySet[Item]:
-    return _not_rated_by(user, study).filter(state=Item.State.DISPUTED).order_by("pk")
+    disputed = visible_items(user, study).filter(state=Item.State.DISPUTED)
+    return _decidable(user, study, disputed).order_by("pk")
 
 
 def agreed_items(user: User, study: Study) -> QuerySet[Item]:
     """Final without any senior having looked."""
-    return _not_rated_by(user, study).filter(
-        state=Item.State.FINAL, final__kind=Annotation.Kind.RATING
-    )
+    final = visible_items(user, study).filter(state=Item.State.FINAL)
+    return _decidable(user, study, final.filter(final__kind=Annotation.Kind.RATING))
+
+
+def items_set_aside(user: User, study: Study) -> QuerySet[Item]:
+    return visible_items(user, study).filter(state=Item.State.SET_ASIDE).order_by("-pk")
 
 
 def unsigned_items(user: User, study: Study) -> QuerySet[Item]:
@@ -51,24 +59,3 @@ def answers_shown_to(user: User, item: Item) -> list[Annotation]:
         visible_annotations(user, item.study).filter(item=item).values_list("pk", flat=True)
     )
     return [answer for answer in latest_answers(item) if answer.pk in allowed]
-
-
-def side_by_side(
-    text: str, spans: Sequence[Span], sides: Sequence[set[Choice]]
-) -> list[dict[str, Any]]:
-    """For each sentence, every side's keys, and whether they differ in a parent or a subtype."""
-    differing = set(disagreements(*sides))
-    keys = [keys_by_unit(side, len(spans)) for side in sides]
-    rows = []
-    for unit, (start, end) in enumerate(spans):
-        own = {key for at, key in differing if at == unit}
-        kind = "" if not own else "parent" if own & set(map(root_of, own)) else "subtype"
-        rows.append(
-            {
-                "text": text[start:end],
-                "sides": [side[unit] for side in keys],
-                "differing": own,
-                "kind": kind,
-            }
-        )
-    return rows

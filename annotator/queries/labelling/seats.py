@@ -1,10 +1,36 @@
 """A seat as its rater sees it. Nothing here comes from another rater."""
 
-from typing import Any
+from collections.abc import Sequence
+from itertools import chain
+from typing import Any, TypedDict
 
-from annotator.domain.choices import Choice, carry_over, choices_in, keys_by_unit
-from annotator.models import Assignment, Item, Split, Study, User
+from annotator.domain.choices import Choice, Span, carry_over, keys_by_unit
+from annotator.domain.labelling.drafts import Draft, View, changed_parts, draft_on
+from annotator.models import Assignment, Item, Membership, Split, Study
+from annotator.queries.labelling.answers import successors_of, view_of
+from annotator.queries.labelling.eligibility import must_qualify
 from annotator.queries.posts.timelines import timeline_document
+
+
+class SeatDocument(TypedDict):
+    id: int
+    item: int
+    text: str
+    language: str
+    spans: Sequence[Span]
+    version: str
+    scheme: str
+    revision: int
+    purpose: str
+    suggestions: list[list[str]] | None
+    reasons: list[str]
+    why_no_suggestions: str
+    stamp: str
+    draft: Draft | None
+    changed: list[str]  # The parts of the view that have changed since the draft was made.
+    successors: dict[str, str]  # Of the draft's retired keys.
+    notice: str
+    timeline: Any
 
 
 def content_notice(seat: Assignment) -> str:
@@ -15,8 +41,9 @@ def content_notice(seat: Assignment) -> str:
     return "unscored" if post.risk is None else ""
 
 
-def seat_document(seat: Assignment) -> dict[str, Any]:
-    item, spans = seat.item, seat.item.spans
+def seat_document(seat: Assignment) -> SeatDocument:
+    item, spans, view = seat.item, seat.item.spans, view_of(seat.item)
+    draft = seat.draft or _latest_revision(seat, view)
     shown = None if seat.is_held_back else seat.shown
     suggested = (
         carry_over({Choice(*pair) for pair in shown["choices"]}, shown["spans"], spans)
@@ -43,7 +70,10 @@ def seat_document(seat: Assignment) -> dict[str, Any]:
         if reason == "unanswered" and seat.study.is_timeline
         else reason,
         "stamp": seat.draft_stamp,
-        "draft": _on_sentences(seat.draft or _latest_revision(seat), spans),
+        "draft": draft and draft_on(draft, spans, seat.study.tree.by_key),
+        "version": view.version,
+        "changed": changed_parts(draft.get("version") or view.version, view.version) if draft else [],
+        "successors": successors_of(seat.study, chain(*draft["labels"])) if draft else {},
         "notice": content_notice(seat),
         "timeline": timeline_document(item, shows_model=not reason or reason == "unanswered")
         if seat.study.is_timeline
@@ -52,24 +82,7 @@ def seat_document(seat: Assignment) -> dict[str, Any]:
     }
 
 
-def _on_sentences(draft: dict[str, Any] | None, spans: list) -> dict[str, Any] | None:
-    """After a senior moved the breaks, carry the labels over and ask about the moved sentences."""
-    if not draft or draft["spans"] == spans:
-        return draft
-    old = [span for span in draft["spans"] if len(span) == 2]
-    choices = choices_in(draft["labels"][: len(old)])
-    decided = [span for span, is_decided in zip(old, draft["decided"], strict=False) if is_decided]
-    unsure = carry_over(
-        {Choice(unit, "") for unit in draft["unsure"] if 0 <= unit < len(old)}, old, spans
-    )
-    return draft | {
-        "labels": keys_by_unit(carry_over(choices, old, spans), len(spans)),
-        "decided": [span in decided for span in spans],
-        "unsure": sorted(unit for unit, _ in unsure),
-    }
-
-
-def _latest_revision(seat: Assignment) -> dict[str, Any] | None:
+def _latest_revision(seat: Assignment, view: View) -> Draft | None:
     if not seat.revision:
         return None
     answer = seat.annotations.get(revision=seat.revision)
@@ -82,6 +95,8 @@ def _latest_revision(seat: Assignment) -> dict[str, Any] | None:
         "note": answer.note,
         "onset": answer.onset,
         "seconds": 0,
+        "revision": seat.revision,
+        "version": view._replace(guide=answer.scheme_id, sentences=answer.spans).version,
     }
 
 
@@ -98,11 +113,17 @@ def _why_no_suggestions(seat: Assignment) -> str:
     return next(reason for reason, applies in reasons.items() if applies)
 
 
-def why_no_seat(study: Study, rater: User) -> str:
+def why_no_seat(study: Study, member: Membership) -> str:
+    if must_qualify(study, member):
+        return "unqualified"
     if study.items.filter(state=Item.State.SCREENING).exists():
         return "screening"
-    own = rater.assignments.filter(study=study).values("item")
-    if study.assignments.filter(status="waiting", is_sensitive=True).exclude(item__in=own).exists():
+    seats = study.assignments.filter(rater=member.user_id)
+    own = seats.values("item")
+    if (
+        study.assignments.filter(status="waiting", is_sensitive=True).exclude(item__in=own).exists()
+        or seats.filter(status="reserved", purpose="work").exists()
+    ):
         return "flagged"
     if (
         study.assignments.filter(status__in=["claimed", "reserved"], purpose="work")

@@ -6,11 +6,12 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from annotator.access import UNFINISHED, Right, access_assignment
-from annotator.actions.labelling.answering import can_change
+from annotator.access import UNFINISHED, Right, access_assignment, member_with
+from annotator.actions.labelling.answering import can_change, why_closed
 from annotator.actions.triage.exposure import choose_exposure, flagged_today
-from annotator.models import Assignment, Study
-from annotator.queries.labelling.reviews import overruled_seats, side_by_side
+from annotator.models import Annotation, Assignment, Study
+from annotator.queries.labelling.comparing import side_by_side
+from annotator.queries.labelling.reviews import overruled_seats
 from annotator.web.guards import Request, page_of, study_view
 
 Purpose = Assignment.Purpose
@@ -18,6 +19,7 @@ Purpose = Assignment.Purpose
 
 @study_view(Right.LABEL)
 def my_work(request: Request, study: Study) -> HttpResponse:
+    member = member_with(request.user, study.project_id, Right.LABEL)
     tab = request.GET.get("tab")
     if tab == "feed":
         page = page_of(request, overruled_seats(request.user, study))
@@ -31,8 +33,7 @@ def my_work(request: Request, study: Study) -> HttpResponse:
         )
         page = page_of(request, seats.select_related("item__post").order_by("-finished_at"))
         for seat in page:
-            seat.can_change = can_change(seat)
-    member = request.user.memberships.get(project=study.project_id)
+            seat.can_change = can_change(seat, member)
     context = {"tab": tab, "page": page, "member": member, "flagged_today": flagged_today(member)}
     return render(request, "labelling/workbench/my_work.html", context)
 
@@ -55,18 +56,17 @@ def feedback(request: Request, study: Study, seat_id: int) -> HttpResponse:
         if own and seat.purpose in (Purpose.WORK, Purpose.PRACTICE) and not is_pending
         else None
     )
-    sides = [answer.choices_on(item) for answer in (own, final) if answer]
-    unfinished = study.assignments.filter(
-        rater=request.user, purpose=Purpose.PRACTICE, status__in=UNFINISHED
-    )
-    is_last_practice = seat.purpose == Purpose.PRACTICE and not unfinished.exists()
-    gold = getattr(item, "gold", None)
+    is_practice = seat.purpose == Purpose.PRACTICE
+    gold = getattr(item, "gold", None) if is_practice else None
+    reason = final.note if final and final.kind != Annotation.Kind.RATING else ""
+    answers = [answer for answer in (own, final) if answer]
     context = {
         "seat": seat,
-        "rows": side_by_side(item.post.text, item.spans, sides) if own else [],
+        "answers": answers,
+        "rows": side_by_side(item, answers) if own else [],
         "final": final,
-        "onward": reverse("practice" if is_last_practice else "workbench", args=[study.pk]),
-        "reason": final
-        and (gold.explanation if gold else final.note if final.kind != "rating" else ""),
+        "why_closed": _(why_closed(seat)),
+        "onward": reverse("practising" if is_practice else "workbench", args=[study.pk]),
+        "reason": gold.explanation if final and gold else reason,
     }
     return render(request, "labelling/workbench/feedback.html", context)

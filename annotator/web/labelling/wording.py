@@ -1,6 +1,9 @@
 from django.utils.translation import gettext_lazy as _
 
+from annotator.models import Item
+
 WORDS = {
+    "dispute": dict(Item.Dispute.choices),
     "no_suggestions": {
         "training": _("No suggestions in practice: this shows what you see on your own."),
         "off": _("This study is labelled without suggestions."),

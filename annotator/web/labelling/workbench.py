@@ -1,38 +1,49 @@
-"""The labelling screen, and what its script calls."""
+"""The labelling screen, and saving what is done there."""
 
-from typing import Any
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, cast
 
-from django.http import Http404, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.translation import gettext
 
-from annotator.access import Right, access_assignment
+from annotator.access import Right, access_assignment, member_with
 from annotator.actions.labelling.answering import (
+    CHANGES,
     Answer,
-    DraftStamp,
-    ask_senior,
+    StaleDraft,
+    StaleRevision,
     can_change,
     decline_assignment,
     save_draft,
     skip_assignment,
     submit_annotation,
 )
+from annotator.actions.labelling.qualifying import conclude_qualifying
 from annotator.actions.labelling.queue import claim_next
-from annotator.actions.privacy.redacting import mask_words
-from annotator.actions.triage.flags import escalate
 from annotator.domain.choices import choices_in
-from annotator.models import Assignment, Role, Study
-from annotator.queries.labelling.calibration import must_qualify, standing
-from annotator.queries.labelling.seats import seat_document, why_no_seat
-from annotator.queries.labelling.similar import similar_sentences
-from annotator.queries.posts.timelines import posts_of
+from annotator.domain.labelling.drafts import Draft, DraftStamp
+from annotator.models import Assignment, Study
+from annotator.queries.labelling.answers import view_of
+from annotator.queries.labelling.calibration import standing
+from annotator.queries.labelling.seats import why_no_seat
 from annotator.queries.studies.schemes import has_guide_changed
-from annotator.web.guards import Request, number_in, study_view
-from annotator.web.labelling.payloads import NUMBER, OPTIONAL_ID, as_json, body_of
+from annotator.web.guards import Request, said, study_view
+from annotator.web.labelling.payloads import (
+    NUMBER,
+    OPTIONAL_ID,
+    OPTIONAL_TEXT,
+    as_json,
+    body_of,
+    seat_for_page,
+)
 from annotator.web.wording import WORDS
 
-Purpose = Assignment.Purpose
-DRAFT = {
+Status, Purpose = Assignment.Status, Assignment.Purpose
+SeatView = Callable[[Request, Study, int], HttpResponse]
+WORK = {
     "labels": [[str]],
     "spans": [[int]],
     "unsure": [int],
@@ -40,33 +51,49 @@ DRAFT = {
     "seconds": NUMBER,
     "revision": int,
     "onset": OPTIONAL_ID,
+    "version": OPTIONAL_TEXT,
 }
 STAMP = {"tab": str, "sequence": int, "based_on": str}
 LONGEST_SECONDS = 3600
+# Training has addresses of its own, so that it can never be mistaken for real work.
+TRAINING_PAGES = {Purpose.PRACTICE.value: "practising", Purpose.QUALIFYING.value: "qualifying"}
 
 
 @study_view(Right.LABEL)
-def workbench(request: Request, study: Study, seat_id: int | None = None) -> HttpResponse:
-    """With a seat, reopen earlier work; otherwise take the next post."""
-    seat = (
-        access_assignment(request.user, study, seat_id)
-        if seat_id
-        else claim_next(study, actor=request.user)
-    )
-    if not seat:
-        is_barred = study.role == Role.JUNIOR and must_qualify(study, request.user)
-        why = "unqualified" if is_barred else why_no_seat(study, request.user)
-        return render(request, "labelling/workbench/empty.html", {"why": why})
-    if not can_change(seat):
+def workbench(request: Request, study: Study, training: str = "") -> HttpResponse:
+    if seat := claim_next(study, training=training, actor=request.user):
+        return _page(request, seat)
+    if training:
+        conclude_qualifying(study, request.user)
+        return redirect("practice", study.pk)
+    why = why_no_seat(study, member_with(request.user, study.project_id, Right.LABEL))
+    return render(request, "labelling/workbench/empty.html", {"why": why})
+
+
+@study_view(Right.LABEL)
+def earlier_work(request: Request, study: Study, seat_id: int) -> HttpResponse:
+    seat = access_assignment(request.user, study, seat_id)
+    if seat.status in (Status.CLAIMED, Status.RESERVED):  # Only the queue may serve new posts.
+        return redirect(_queue_of(seat))
+    if not can_change(seat, member_with(request.user, study.project_id, Right.LABEL)):
         return redirect("feedback", study.pk, seat.pk)
-    if seat_id:  # Claiming has audited the others.
-        request.shown_posts.add(seat.item.post_id)
+    request.shown_posts.add(seat.item.post_id)
+    return _page(request, seat)
+
+
+def _queue_of(seat: Assignment) -> str:
+    return reverse(TRAINING_PAGES.get(seat.purpose, "workbench"), args=[seat.study_id])
+
+
+def _page(request: Request, seat: Assignment) -> HttpResponse:
     context = {
-        "seat": seat_document(seat),
+        "seat": seat_for_page(seat),
+        "queue_url": _queue_of(seat),
+        "changes": {part: gettext(message) for part, message in CHANGES.items()},
         "skip_reasons": Assignment.SkipReason.choices,
         "no_suggestions": WORDS["no_suggestions"],
-        "standing": standing(study, request.user),
-        "has_guide_changed": has_guide_changed(study, request.user),
+        "standing": standing(seat.study, request.user),
+        "has_guide_changed": has_guide_changed(seat.study, request.user),
     }
     return render(request, "labelling/workbench/page.html", context)
 
@@ -76,26 +103,44 @@ def _stamp(body: dict[str, Any]) -> DraftStamp:
     return DraftStamp(tab, body.pop("sequence") % 10**9, body.pop("based_on"))
 
 
+def _showing_the_other_tabs_work(view: SeatView) -> SeatView:
+    @wraps(view)
+    def guarded(request: Request, study: Study, seat_id: int) -> HttpResponse:
+        try:
+            return view(request, study, seat_id)
+        except (StaleDraft, StaleRevision) as stale:
+            seat = seat_for_page(access_assignment(request.user, study, seat_id))
+            return as_json(
+                {"kind": type(stale).__name__, "message": said(stale), "seat": seat}, status=409
+            )
+
+    return guarded
+
+
 @study_view(Right.LABEL, "POST")
+@_showing_the_other_tabs_work
 def draft(request: Request, study: Study, seat_id: int) -> HttpResponse:
-    body = body_of(request, **DRAFT, **STAMP, decided=[bool])
+    """If the post has changed under the page, the reply has it as it is now."""
+    body = body_of(request, **WORK, **STAMP, decided=[bool])
     stamp = _stamp(body)
-    save_draft(study, seat_id, body, stamp=stamp, actor=request.user)
-    return as_json({"stamp": str(stamp)})
+    seat = save_draft(study, seat_id, cast("Draft", body), stamp=stamp, actor=request.user)
+    has_changed = body["version"] not in (None, view_of(seat.item).version)
+    return as_json({"stamp": str(stamp), "seat": seat_for_page(seat) if has_changed else None})
 
 
 @study_view(Right.LABEL, "POST")
+@_showing_the_other_tabs_work
 def submit(request: Request, study: Study, seat_id: int) -> HttpResponse:
     """Submit and take the next post, in one round trip."""
-    body = body_of(request, **DRAFT, **STAMP)
-    seconds = min(max(body["seconds"], 0), LONGEST_SECONDS)
+    body = body_of(request, **WORK, **STAMP)
     answer = Answer(
         choices_in(body["labels"]),
-        body["unsure"],
-        body["note"],
-        seconds,
-        body["spans"],
-        body["onset"],
+        unsure=body["unsure"],
+        note=body["note"],
+        seconds=min(max(body["seconds"], 0), LONGEST_SECONDS),
+        spans=body["spans"],
+        onset=body["onset"],
+        version=body["version"],
     )
     annotation = submit_annotation(
         study, seat_id, answer, based_on=body["revision"], stamp=_stamp(body), actor=request.user
@@ -120,54 +165,7 @@ def decline(request: Request, study: Study, seat_id: int) -> HttpResponse:
     return _next(request, study, access_assignment(request.user, study, seat_id))
 
 
-@study_view(Right.LABEL, "POST")
-def escalation(request: Request, study: Study, seat_id: int) -> HttpResponse:
-    """The flag points at the sentence or the message that the rater was on."""
-    item, body = (
-        access_assignment(request.user, study, seat_id).item,
-        body_of(request, unit=int, message=OPTIONAL_ID),
-    )
-    post = get_object_or_404(posts_of(item), pk=body["message"] or item.post_id)
-    is_sentence = study.tree.level == "sentence" and 0 <= body["unit"] < len(item.spans)
-    escalate(post, sentence=item.spans[body["unit"]] if is_sentence else None, actor=request.user)
-    return as_json({})
-
-
-@study_view(Right.LABEL, "POST")
-def mask(request: Request, study: Study, seat_id: int) -> HttpResponse:
-    posts = posts_of(access_assignment(request.user, study, seat_id).item)
-    mask_words(
-        posts, body_of(request, words=str)["words"], project_id=study.project_id, actor=request.user
-    )
-    return as_json({"seat": seat_document(access_assignment(request.user, study, seat_id))})
-
-
 def _next(request: Request, study: Study, finished: Assignment) -> HttpResponse:
-    if (
-        finished.purpose == Purpose.QUALIFYING
-        and study.qualifications.filter(rater=request.user, attempt=finished.round).exists()
-    ):
-        return as_json({"url": reverse("practice", args=[study.pk])})
-    seat = claim_next(study, actor=request.user)
-    if not seat:
-        return as_json({"url": reverse("workbench", args=[study.pk])})
-    return as_json({"seat": seat_document(seat)})
-
-
-@study_view(Right.LABEL, "POST")
-def ask(request: Request, study: Study, seat_id: int) -> HttpResponse:
-    seat = access_assignment(request.user, study, seat_id)
-    ask_senior(seat, **body_of(request, kind=str, unit=int, text=str), actor=request.user)
-    return as_json({})
-
-
-@study_view(Right.LABEL)
-def similar(request: Request, study: Study, seat_id: int) -> HttpResponse:
-    item, unit = (
-        access_assignment(request.user, study, seat_id).item,
-        number_in(request.GET, "unit"),
-    )
-    key = request.GET.get("key", "")
-    if unit >= len(item.spans) or key not in study.tree.by_key:
-        raise Http404
-    return as_json({"sentences": similar_sentences(item, unit, key)})
+    training = finished.purpose if finished.purpose in TRAINING_PAGES else ""
+    seat = claim_next(study, training=training, actor=request.user)
+    return as_json({"seat": seat_for_page(seat)} if seat else {"url": _queue_of(finished)})
