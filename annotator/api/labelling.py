@@ -75,7 +75,17 @@ class AnnotationSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Annotation
-        fields = ["id", "post", "kind", "revision", "guide_version", "spans", "labels", "onset", "created_at"]
+        fields = [
+            "id",
+            "post",
+            "kind",
+            "revision",
+            "guide_version",
+            "spans",
+            "labels",
+            "onset",
+            "created_at",
+        ]
 
     def get_labels(self, annotation: Annotation) -> list[list[str]]:
         return keys_by_unit(annotation.choices, len(annotation.spans))
@@ -103,7 +113,9 @@ class Annotations(Endpoint):
     )
     def get(self, user: User, study: Study, **filters: Any) -> Any:
         """Your own answers, final labels and, for seniors, the answers on settled or disputed posts."""
-        return visible_annotations(user, study).filter(**filters).prefetch_related("marks", "scheme")
+        return (
+            visible_annotations(user, study).filter(**filters).prefetch_related("marks", "scheme")
+        )
 
     @operation(Right.LABEL, takes=NewAnnotationSerializer, gives=AnnotationSerializer, status=201)
     def post(

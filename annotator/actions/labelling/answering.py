@@ -39,8 +39,12 @@ _LOCK_ITEM = (
 
 
 CHANGES = {
-    "guide": gettext_noop("The guide changed while this post was open. Check your labels, then submit."),
-    "sentences": gettext_noop("A senior changed the sentence breaks. Check your labels, then submit."),
+    "guide": gettext_noop(
+        "The guide changed while this post was open. Check your labels, then submit."
+    ),
+    "sentences": gettext_noop(
+        "A senior changed the sentence breaks. Check your labels, then submit."
+    ),
     "text": gettext_noop("The text changed while this post was open. Read it again, then submit."),
 }
 
@@ -113,7 +117,9 @@ def why_closed(seat: Assignment) -> str:
     return gettext_noop("This post has been passed on, so it no longer needs your answer.")
 
 
-def _check_open(seat: Assignment, member: Membership, revision: int, stamp: DraftStamp | None) -> None:
+def _check_open(
+    seat: Assignment, member: Membership, revision: int, stamp: DraftStamp | None
+) -> None:
     if not can_change(seat, member):
         raise SeatClosed(seat)
     if revision != seat.revision:
@@ -185,7 +191,17 @@ def submit_annotation(
     seat.finished_at = seat.finished_at or timezone.now()
     if seat.purpose != Purpose.WORK:
         seat.score = score_against_gold(answer.choices, item)
-    seat.save(update_fields=["status", "revision", "draft", "draft_stamp", "served", "finished_at", "score"])
+    seat.save(
+        update_fields=[
+            "status",
+            "revision",
+            "draft",
+            "draft_stamp",
+            "served",
+            "finished_at",
+            "score",
+        ]
+    )
     record(
         "annotation.submitted",
         annotation,

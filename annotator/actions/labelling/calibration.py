@@ -7,8 +7,8 @@ from django.utils.translation import gettext_noop
 from annotator.access import UNFINISHED, Right, require
 from annotator.actions.labelling.queue import take_turn
 from annotator.actions.labelling.settling import lock_item, pause_gold
-from annotator.actions.triage.exposure import takes_flagged_now
 from annotator.actions.privacy.audit import record
+from annotator.actions.triage.exposure import takes_flagged_now
 from annotator.domain.errors import Refusal
 from annotator.domain.labelling.notes import checked_text
 from annotator.models import Annotation, Assignment, Gold, Item, Split, Study, User

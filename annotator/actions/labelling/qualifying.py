@@ -77,5 +77,9 @@ def conclude_qualifying(study: Study, rater: User) -> None:
         )
         if is_new:
             record(
-                "rater.examined", result, actor=rater, project_id=study.project_id, passed=has_passed
+                "rater.examined",
+                result,
+                actor=rater,
+                project_id=study.project_id,
+                passed=has_passed,
             )

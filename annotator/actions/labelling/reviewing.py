@@ -21,7 +21,12 @@ from annotator.domain.labelling.notes import checked_text
 from annotator.domain.posts.segmentation import check_spans, overlapping
 from annotator.domain.studies.schemes import check_choices
 from annotator.models import Annotation, Assignment, Item, Question, User
-from annotator.queries.labelling.answers import item_version, last_settled, latest_answers, present_choices
+from annotator.queries.labelling.answers import (
+    item_version,
+    last_settled,
+    latest_answers,
+    present_choices,
+)
 from annotator.queries.labelling.reviews import may_decide
 
 State = Item.State
@@ -71,8 +76,14 @@ def adjudicate(
     """Settle a dispute, or confirm or correct a final item. `based_on` is its `item_version`."""
     item, reason = _lock_for_review(item, actor), checked_text(reason)
     final, decision = item.final, (actor.pk, most_specific(choices), reason, onset)
-    is_repeat = final and final.kind == Annotation.Kind.ADJUDICATION and based_on != item_version(item)
-    if final and is_repeat and (final.author_id, final.choices, final.note, final.onset) == decision:
+    is_repeat = (
+        final and final.kind == Annotation.Kind.ADJUDICATION and based_on != item_version(item)
+    )
+    if (
+        final
+        and is_repeat
+        and (final.author_id, final.choices, final.note, final.onset) == decision
+    ):
         return final
     _check_seen(item, based_on, State.DISPUTED, State.FINAL)
     _refuse_own_work(item, actor)

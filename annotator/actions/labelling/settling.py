@@ -38,7 +38,9 @@ def checked_onset(item: Item, choices: Set[Choice], onset: int | None) -> int | 
         return None
     if Choice(0, tree.keys[1]) not in choices:
         raise Refusal(
-            gettext_noop("A first message is marked, but this label takes none. Change one of them.")
+            gettext_noop(
+                "A first message is marked, but this label takes none. Change one of them."
+            )
         )
     if not onset or not posts_of(item).filter(pk=onset).exists():
         raise Refusal(gettext_noop("Mark the first message at which you could tell."))

@@ -6,7 +6,10 @@ from django.db import transaction
 from django.utils import timezone
 
 from annotator.access import Right, member_with
-from annotator.actions.labelling.releasing import hand_passed_over_to_seniors, release_forbidden_seats
+from annotator.actions.labelling.releasing import (
+    hand_passed_over_to_seniors,
+    release_forbidden_seats,
+)
 from annotator.models import Membership, Study, User
 from annotator.models.labelling.annotations import SENSITIVE
 from annotator.models.sql import bound_query

@@ -15,6 +15,7 @@ class Item(models.Model):
         DISPUTED = "disputed", _("Waiting for a senior")
         FINAL = "final", _("Final")
         SET_ASIDE = "set_aside", _("Set aside")
+        CONTEXT = "context", _("Context only")
 
     class Dispute(models.TextChoices):
         PARENT = "parent", _("Different label")

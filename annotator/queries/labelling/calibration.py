@@ -9,7 +9,17 @@ from django.db.models import Exists, OuterRef, QuerySet
 from annotator.access import Right, members_with
 from annotator.domain.choices import Choice
 from annotator.domain.labelling.gold import gold_score
-from annotator.models import Annotation, Assignment, Gold, Item, Membership, Qualification, Role, Study, User
+from annotator.models import (
+    Annotation,
+    Assignment,
+    Gold,
+    Item,
+    Membership,
+    Qualification,
+    Role,
+    Study,
+    User,
+)
 from annotator.queries.labelling.eligibility import not_sensitive
 from annotator.queries.studies.schemes import KeyHistory, key_history
 
@@ -66,7 +76,9 @@ def standing(study: Study, rater: User) -> Standing:
     return Standing(
         rater,
         practised=seats.filter(purpose=Purpose.PRACTICE).count(),
-        qualification=study.qualifications.filter(rater=rater).order_by("has_passed", "attempt").last(),
+        qualification=study.qualifications.filter(rater=rater)
+        .order_by("has_passed", "attempt")
+        .last(),
         gold_score=score,
         is_drifting=score is not None and score < study.pass_mark,
     )

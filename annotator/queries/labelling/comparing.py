@@ -46,4 +46,6 @@ def side_by_side(item: Item, answers: Sequence[Annotation]) -> list[Row]:
 def _column(item: Item, answer: Annotation, keys: list[list[str]]) -> list[Side]:
     carried = carried_units(answer.spans, item.spans)
     unsure = [answer.spans[unit] for unit in answer.unsure]
-    return [Side(keys[unit], span in unsure, unit in carried) for unit, span in enumerate(item.spans)]
+    return [
+        Side(keys[unit], span in unsure, unit in carried) for unit, span in enumerate(item.spans)
+    ]

@@ -72,7 +72,9 @@ def seat_document(seat: Assignment) -> SeatDocument:
         "stamp": seat.draft_stamp,
         "draft": draft and draft_on(draft, spans, seat.study.tree.by_key),
         "version": view.version,
-        "changed": changed_parts(draft.get("version") or view.version, view.version) if draft else [],
+        "changed": changed_parts(draft.get("version") or view.version, view.version)
+        if draft
+        else [],
         "successors": successors_of(seat.study, chain(*draft["labels"])) if draft else {},
         "notice": content_notice(seat),
         "timeline": timeline_document(item, shows_model=not reason or reason == "unanswered")

@@ -86,9 +86,13 @@ def calibration(request: Request, study: Study) -> HttpResponse:
         "rule": rule,
         "standings": [standing(study, member.user) for member in juniors],
         "barred": [member.user for member in barred],
-        "locked_out": [one.user for one in barred if not _has_gold(study, one, Gold.Use.QUALIFYING)],
+        "locked_out": [
+            one.user for one in barred if not _has_gold(study, one, Gold.Use.QUALIFYING)
+        ],
         "uses": [(title, counts.get(use, 0)) for use, title in Gold.Use.choices],
-        "gold": study.gold.select_related("item__post", "item__final").order_by("use", "item")[:100],
+        "gold": study.gold.select_related("item__post", "item__final").order_by("use", "item")[
+            :100
+        ],
         "rounds": study.rounds.annotate(size=Count("items")).order_by("-number"),
     }
     return (

@@ -12,10 +12,10 @@ from annotator.actions.labelling.questions import accept_breaks, answer_question
 from annotator.actions.labelling.releasing import MOST_SENT_AT_ONCE, send_stranded_to_review
 from annotator.actions.learning.registry import DOUBT, request_suspects
 from annotator.models import Item, Mark, Question, Study
-from annotator.queries.labelling.eligibility import stranded_items
-from annotator.web.forms import ANY, label_choices, offer
 from annotator.queries.labelling import reviews
+from annotator.queries.labelling.eligibility import stranded_items
 from annotator.queries.operations.jobs import latest_job
+from annotator.web.forms import ANY, label_choices, offer
 from annotator.web.guards import Request, page_of, study_view
 from annotator.web.middleware import back
 
