@@ -3,12 +3,9 @@ const BREAK_MS = 5 * 60000; // A pause this long counts as one.
 const notice = document.getElementById("notice");
 const reminder = document.getElementById("break");
 
-// Django changes this cookie at each sign-in, so "Do not ask again" does not pass to the next one.
-const signIn = () => document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1];
-
 /** Resolves to "open" or "decline". Until then, nothing of the post is on the page. */
 export function passNotice(kind) {
-  if (!kind || sessionStorage.getItem("opens-flagged") === signIn()) return "open";
+  if (!kind || sessionStorage.getItem("opens-flagged")) return "open";
   for (const text of notice.querySelectorAll("[data-notice]"))
     text.hidden = text.dataset.notice !== kind;
   notice.returnValue = "";
@@ -16,7 +13,7 @@ export function passNotice(kind) {
   return new Promise((resolve) => {
     notice.onclose = () => {
       if (notice.returnValue === "open" && document.getElementById("opens-flagged").checked)
-        sessionStorage.setItem("opens-flagged", signIn());
+        sessionStorage.setItem("opens-flagged", "yes");
       resolve(notice.returnValue || "decline");
     };
   });

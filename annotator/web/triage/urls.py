@@ -1,13 +1,10 @@
 from django.urls import path
 
-from annotator.web.triage import flags, samples, screen, settings
+from annotator.web.triage import flags, settings
 
 in_study = [
     path("triage/", flags.triage, name="triage"),
     path("triage/count/", flags.triage_count, name="triage_count"),
     path("triage/<int:post_id>/", flags.flag, name="flag"),
-    path("triage/authors/<int:author_id>/", flags.author, name="flagged_author"),
-    path("triage/screen/", screen.risk_screen, name="risk_screen"),
-    path("triage/sample/", samples.sample, name="risk_sample"),
     path("settings/safeguards/", settings.safeguards, name="safeguards"),
 ]
