@@ -1,17 +1,18 @@
 # Build from the repository's root: docker build -f docker/Dockerfile .
-FROM python:3.11-slim AS build
-# The CPU build of torch is a tenth of the size. The GPU worker passes a CUDA index instead.
-ARG TORCH_INDEX=https://download.pytorch.org/whl/cpu
-RUN python -m venv /opt/pathways
-ENV PATH=/opt/pathways/bin:$PATH
+FROM python:3.14-slim AS build
+# The CPU build of torch is a tenth of the size. The GPU worker asks for a CUDA one instead.
+ARG TORCH_BACKEND=cpu
+ENV UV_NO_CACHE=1 UV_COMPILE_BYTECODE=1 VIRTUAL_ENV=/opt/pathways
+RUN pip install --no-cache-dir uv && uv venv /opt/pathways
 WORKDIR /source
-COPY requirements.txt ./
-RUN pip install --no-cache-dir --index-url "$TORCH_INDEX" torch==2.13.0 \
-    && pip install --no-cache-dir -r requirements.txt
+COPY requirements.txt requirements.lock ./
+# The lock gives the versions. Its hashes do not cover those builds of torch.
+RUN uv pip install --torch-backend "$TORCH_BACKEND" --no-verify-hashes \
+    --requirements requirements.txt --constraints requirements.lock
 COPY . .
-RUN pip install --no-cache-dir --no-deps .
+RUN uv pip install --no-deps .
 
-FROM python:3.11-slim
+FROM python:3.14-slim
 RUN useradd --uid 10001 --create-home pathways \
     && install -d -o pathways -m 700 /var/lib/pathways /var/cache/pathways
 COPY --from=build /opt/pathways /opt/pathways

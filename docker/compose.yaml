@@ -3,7 +3,8 @@ name: pathways
 
 x-pathways: &pathways
   image: pathways
-  build: &build {context: .., dockerfile: docker/Dockerfile}
+  pull_policy: never  # `web` builds it.
+  stop_grace_period: 30s  # Workers hand their jobs back first.
   init: true
   restart: unless-stopped
   cap_drop: [ALL]
@@ -36,6 +37,7 @@ services:
 
   web:
     <<: *pathways
+    build: &build {context: .., dockerfile: docker/Dockerfile}
     command: [serve, --only, web, --host, 0.0.0.0, --port, "8000"]
     deploy: {replicas: 2}
     healthcheck:
@@ -56,7 +58,7 @@ services:
     image: pathways-gpu
     build:
       <<: *build
-      args: {TORCH_INDEX: "https://download.pytorch.org/whl/cu130"}
+      args: {TORCH_BACKEND: cu132}
     command: [serve, --only, training]
     deploy:
       resources:

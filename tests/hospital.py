@@ -9,16 +9,13 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
-from pathlib import Path
 
 import boto3
 import psutil
 import requests
 from platformdirs import user_cache_path
 
-from tests.serving import MANAGE
-
-ROOT = Path(__file__).parent.parent
+from tests.serving import MANAGE, ROOT
 
 
 def free_port():

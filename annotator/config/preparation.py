@@ -15,8 +15,7 @@ from annotator.config.private_database import private_database
 from annotator.domain.errors import Refusal
 from annotator.models import Installation
 from annotator.models.privacy.encryption import keyed_digest, use_key
-
-MIGRATION_LOCK = 7_000_001
+from annotator.models.sql import advisory_lock
 
 
 @contextmanager
@@ -66,13 +65,11 @@ def _find_key() -> bool:
 
 
 def migrate() -> None:
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
+    with advisory_lock("migrations"):
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, skip_checks=True)
         call_command("createcachetable", verbosity=0)
-        cursor.execute("SELECT pg_advisory_unlock(%s)", [MIGRATION_LOCK])
 
 
 def compile_translations() -> None:

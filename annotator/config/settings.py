@@ -23,6 +23,8 @@ KNOWN_KEYS = known_keys()
 SECRETS_FILE = secrets_file()
 METRICS_TOKEN = os.environ.get("PATHWAYS_METRICS_TOKEN", "")
 PUBLIC_URL = os.environ.get("PATHWAYS_URL", "").rstrip("/")
+# For links in notices. `serve` tells its workers the port that it took.
+SERVED_URL = PUBLIC_URL or os.environ.get("PATHWAYS_SERVED_AT", "http://127.0.0.1:8000")
 
 
 INSTALLED_APPS = [
@@ -123,6 +125,7 @@ STORAGES = {
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 MAILERS = mailers(os.environ.get("PATHWAYS_SMTP_URL", ""))
+SILENCED_SYSTEM_CHECKS = ["mail.W001"]  # A site need not have mail.
 DEFAULT_FROM_EMAIL = os.environ.get("PATHWAYS_MAIL_FROM") or "pathways@localhost"
 MEDIA_ROOT = HOME / "files"
 FILE_UPLOAD_HANDLERS = ["annotator.web.posts.uploads.NamelessUploads"]

@@ -13,6 +13,7 @@ NAMES = {
     "training.job.train": "learning.train",
     "training.reviews.compare_models": "learning.compare",
     "training.reviews.find_suspects": "learning.find_suspects",
+    "training.transfer.adopt": "learning.import_folder",
     "training.transfer.adopt_upload": "learning.import_model",
     "suggesting.suggest": "learning.suggest",
     "erasing.finish_redactions": "privacy.finish_redactions",

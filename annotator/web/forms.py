@@ -1,5 +1,6 @@
 """How forms look, and the fields that several of them share."""
 
+import json
 from typing import Any
 
 from django import forms
@@ -9,12 +10,18 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from annotator.domain.studies.schemes import SchemeTree
+from annotator.web.staleness import saved_values
 
 ANY = ("", _("Any"))
 
 
 class FormRenderer(TemplatesSetting):
     form_template_name = "parts/form.html"
+
+    def render(self, template_name: str, context: dict[str, Any], request: Any = None) -> str:
+        if template_name == self.form_template_name and (saved := saved_values(context["form"])):
+            context = context | {"saved": json.dumps(saved)}
+        return super().render(template_name, context, request)
 
 
 class PercentField(forms.IntegerField):

@@ -19,6 +19,7 @@ from annotator.access import Right, access_study
 from annotator.actions.privacy.audit import note_viewed
 from annotator.domain.errors import Refusal, worded
 from annotator.models import Study, User
+from annotator.web.staleness import reconcile
 
 View = Callable[..., HttpResponseBase]
 PAGE_SIZE = 50
@@ -88,6 +89,7 @@ def posted(request: HttpRequest, name: str = "") -> Any:
 
 def attempt(form: BaseForm, act: Callable[..., HttpResponse]) -> HttpResponse | None:
     """Act on a valid form. A refusal joins its errors, so that nothing typed is lost."""
+    reconcile(form)
     if form.is_valid():
         try:
             return act(**form.cleaned_data)

@@ -12,6 +12,7 @@ from annotator.domain.errors import Conflict, Refusal
 from annotator.formats.posts.records import MAX_FILE_BYTES
 from annotator.web.errors import too_large
 from annotator.web.guards import Request, number_in, said, wants_json
+from annotator.web.replays import answer_once
 
 
 class PageMiddleware:
@@ -28,7 +29,7 @@ class PageMiddleware:
         with translation.override(language):
             # Before the body is read, since an upload is written to disk first.
             is_too_large = number_in(request.META, "CONTENT_LENGTH") > MAX_FILE_BYTES
-            response = too_large(request) if is_too_large else self.respond(request)
+            response = too_large(request) if is_too_large else answer_once(request, self.respond)
         response["Cache-Control"] = "no-store"
         return response
 

@@ -3,20 +3,17 @@
 import json
 import shutil
 import subprocess
+import sys
 import zipfile
 from pathlib import Path
 
-from tests.serving import MANAGE, in_home
+from annotator.domain.errors import Refusal
+from annotator.formats.datasets.writing import replacing
+from annotator.formats.sealed import seal
+from annotator.pipelines.operations.backups import Archive
+from tests.serving import database_of, run
 
 FIXTURE = Path(__file__).parent / "fictional-backup.zip"
-
-
-def run(home, *words, status=0):
-    done = subprocess.run(
-        [*MANAGE, *map(str, words)], env=in_home(home), capture_output=True, text=True
-    )
-    assert done.returncode == status, done.stderr
-    return done.stdout + done.stderr
 
 
 def outputs(home):
@@ -47,27 +44,28 @@ def outputs(home):
 
 def test_the_first_releases_backup_opens_and_survives_another_round(tmp_path):
     first, second, backup = tmp_path / "first", tmp_path / "second", tmp_path / "again.zip"
-    run(first, "restore", FIXTURE)
-    dataset, predictions = outputs(first)
-    assert dataset == FIXTURE.with_suffix(".jsonl").read_bytes()
-    assert json.loads(predictions)["units"][1]["scores"]["b"] > 0.5
-    assert "data here already" in run(first, "restore", FIXTURE, status=1)
+    with database_of(first), database_of(second):
+        run(first, "restore", FIXTURE)
+        dataset, predictions = outputs(first)
+        assert dataset == FIXTURE.with_suffix(".jsonl").read_bytes()
+        assert json.loads(predictions)["units"][1]["scores"]["b"] > 0.5
+        assert "data here already" in run(first, "restore", FIXTURE, status=1)
 
-    assert "again.zip.key" in run(first, "backup", backup)
-    assert b"useless" not in backup.read_bytes() and not backup.stat().st_mode & 0o077
-    shutil.move(f"{backup}.key", key := tmp_path / "key")
-    assert "another key" in run(second, "restore", backup, status=1)
-    with (
-        zipfile.ZipFile(backup) as whole,
-        zipfile.ZipFile(cut := tmp_path / "cut.zip", "w") as damaged,
-    ):
-        for name in whole.namelist():
-            damaged.writestr(
-                name, whole.read(name)[: -1 if name == "tables/annotator_mark" else None]
-            )
-    assert "damaged" in run(first, "restore", cut, "--overwrite", status=1)
-    run(second, "restore", backup, "--key", key)
-    assert outputs(second) == (dataset, predictions)
+        assert "again.zip.key" in run(first, "backup", backup)
+        assert b"useless" not in backup.read_bytes() and not backup.stat().st_mode & 0o077
+        shutil.move(f"{backup}.key", key := tmp_path / "key")
+        assert "another key" in run(second, "restore", backup, status=1)
+        with (
+            zipfile.ZipFile(backup) as whole,
+            zipfile.ZipFile(cut := tmp_path / "cut.zip", "w") as damaged,
+        ):
+            for name in whole.namelist():
+                damaged.writestr(
+                    name, whole.read(name)[: -1 if name == "tables/annotator_mark" else None]
+                )
+        assert "damaged" in run(first, "restore", cut, "--overwrite", status=1)
+        run(second, "restore", backup, "--key", key)
+        assert outputs(second) == (dataset, predictions)
 
 
 def test_doctor_names_the_fault_and_serving_without_tls_is_refused(tmp_path, monkeypatch):
@@ -80,3 +78,36 @@ def test_doctor_names_the_fault_and_serving_without_tls_is_refused(tmp_path, mon
     monkeypatch.setenv("PATHWAYS_URL", "http://pathways.example.org")
     report = run(home, "doctor", status=1)
     assert all(advice in report for advice in ("chmod 600", "another key", "needs TLS"))
+
+
+def test_any_flipped_bit_in_the_zip_directory_is_harmless_or_called_damage(db, tmp_path):
+    key, path = bytes(32), tmp_path / "backup"
+    manifest = {"format": 1, "migrations": [], "tables": {}, "files": []}
+    with zipfile.ZipFile(path, "w") as archive, archive.open("manifest", "w") as member:
+        seal([json.dumps(manifest).encode()], member, key, "manifest")
+    whole, refusals = path.read_bytes(), set()
+    for at in range(whole.index(b"PK\1\2"), len(whole)):
+        for bit in (1, 32, 128):
+            path.write_bytes(whole[:at] + bytes([whole[at] ^ bit]) + whole[at + 1 :])
+            try:
+                assert Archive(path, [key]).manifest == manifest
+            except Refusal as refusal:
+                refusals.add(str(refusal))
+    assert refusals == {f"{path} is damaged, is no backup, or was made with another key."}
+
+
+def test_a_killed_backups_draft_goes_with_the_next_and_a_live_one_stays(tmp_path):
+    killed = """
+import os, sys, pathlib
+from annotator.formats.datasets.writing import replacing
+with replacing(pathlib.Path(sys.argv[1])) as draft:
+    draft.write_text("half")
+    os._exit(9)
+"""
+    subprocess.run([sys.executable, "-c", killed, tmp_path / "monday"], check=False)
+    assert len(list(tmp_path.iterdir())) == 1
+    with replacing(tmp_path / "tuesday") as live:
+        live.write_text("whole")
+        with replacing(tmp_path / "wednesday") as draft:
+            draft.write_text("whole")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["tuesday", "wednesday"]

@@ -20,7 +20,7 @@ class Command(PathwaysCommand):
     def handle(self, *args: Any, source: Path, promote: bool, **given: Any) -> None:
         study = existing_study(given["project"], given["scheme"])
         job = create_job(
-            ADOPT._replace(function="training.transfer.adopt"), study, source=str(source.resolve())
+            ADOPT._replace(name="learning.import_folder"), study, source=str(source.resolve())
         )
         model = study.trained_models.get(pk=self.run_here(job)["model"])
         if promote:

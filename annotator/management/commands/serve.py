@@ -1,3 +1,4 @@
+import os
 from typing import Any
 
 from django.conf import settings
@@ -36,6 +37,7 @@ class Command(PathwaysCommand):
             return
         listener = listen(host, port)
         address = settings.PUBLIC_URL or f"http://127.0.0.1:{listener.getsockname()[1]}"
+        os.environ["PATHWAYS_SERVED_AT"] = address
         greeting, path = self.welcome()
 
         def announce() -> None:

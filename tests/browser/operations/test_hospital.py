@@ -16,6 +16,8 @@ MARKER = "zyxquvmarker"
 def test_the_compose_file_is_valid_and_keeps_its_data_in_volumes():
     services = yaml.safe_load((ROOT / "docker" / "compose.yaml").read_text())["services"]
     assert [name for name, service in services.items() if "ports" in service] == ["proxy"]
+    built = [service["image"] for service in services.values() if "build" in service]
+    assert built == ["pathways", "pathways-gpu"]
     assert all("healthcheck" in service for service in services.values())
     served = {
         service["command"][2] for service in services.values() if service.get("image") == "pathways"

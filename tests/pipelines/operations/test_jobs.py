@@ -1,15 +1,21 @@
 from datetime import timedelta
+from importlib import import_module
+from pathlib import Path
 
 import pytest
+from celery.signals import worker_shutting_down
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
-from annotator.actions.operations.jobs import send
+import annotator.tasks  # noqa: F401 (it listens for Celery's signals)
+from annotator.actions.learning.registry import TRAIN
+from annotator.actions.operations.jobs import create_job, send
 from annotator.config.celery import app
 from annotator.models import Job, Post, Worker
-from annotator.pipelines.operations.running import JobStopped, Run, run_job
+from annotator.pipelines.operations.pulse import stopping
+from annotator.pipelines.operations.running import JobStopped, Run, function_of, run_job
 from annotator.pipelines.operations.sweeping import MAX_ATTEMPTS, sweep
 from tests.cast import work_off
 
@@ -77,7 +83,36 @@ def test_a_cancelled_job_does_not_run(study, ada, job):
     assert not Post.objects.exists()
 
 
-@pytest.mark.filterwarnings("ignore:Exception ignored in. <function ZipFile")
+def test_a_killed_commands_job_is_not_taken_up_by_a_server(study):
+    running, unstarted = create_job(TRAIN, study), create_job(TRAIN, study)
+    goes_silent(running, attempt=1)
+    Job.objects.filter(pk=unstarted.pk).update(created_at=timezone.now() - timedelta(minutes=5))
+    work_off()
+    assert (
+        list(study.jobs.filter(kind=TRAIN.name).values_list("state", flat=True))
+        == ["cancelled"] * 2
+    )
+
+
+def test_a_stopping_worker_hands_its_job_back(job):
+    worker_shutting_down.send(sender="test")
+    try:
+        with pytest.raises(JobStopped):
+            run_job(job.pk)
+    finally:
+        stopping.clear()
+    job.refresh_from_db()
+    assert (job.state, job.attempt, Post.objects.count()) == ("queued", 0, 0)
+    assert run_job(job.pk)["posts"] == 1
+
+
+def test_every_kind_that_version_1_stored_still_names_a_function():
+    for name in import_module("annotator.migrations.0002_operations").NAMES.values():
+        assert callable(function_of(name))
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs Linux's full device")
+@pytest.mark.filterwarnings("ignore:Exception ignored .* <function ZipFile")
 def test_a_full_disk_is_named_even_when_a_library_wraps_the_error(job, monkeypatch):
     def write_workbook(*given, **options):
         Workbook("/dev/full").close()

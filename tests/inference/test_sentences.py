@@ -3,7 +3,7 @@ import regex
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from annotator.domain.posts.sentences import sentence_spans
+from inference.sentences import sentence_spans
 
 
 def sentences(text):
