@@ -4,6 +4,7 @@ from enum import Enum, auto
 from uuid import UUID
 
 from allauth.mfa.models import Authenticator
+from django.db import connection
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
@@ -124,8 +125,9 @@ def visible_items(user: User, study: Study) -> QuerySet[Item]:
     if not may(study, Right.REVIEW):
         done = own_seats.filter(status=Assignment.Status.SUBMITTED, purpose=Assignment.Purpose.WORK)
         items = items.filter(pk__in=done.values("item"))
-    # An item that is waiting for this person's own answer would give its labels away.
-    return items.exclude(pk__in=own_seats.filter(status__in=UNFINISHED).values("item"))
+    # A settled item on which this person is being tried would give its labels away.
+    trials = own_seats.filter(status__in=UNFINISHED).exclude(purpose=Assignment.Purpose.WORK)
+    return items.exclude(pk__in=trials.values("item"))
 
 
 def access_item(user: User, study: Study, item_id: int) -> Item:
@@ -162,9 +164,24 @@ def access_export(study: Study, file_id: UUID) -> ExportFile:
     return get_object_or_404(ExportFile, pk=file_id, dataset__in=current)
 
 
+def has_been_given(user: User, study: Study, post_id: int) -> bool:
+    """Whether a rater has, or had, a seat on the post. Plain SQL, since every claim asks."""
+    query = """
+        SELECT FROM annotator_item item WHERE post_id = %(post)s AND study_id = %(study)s AND (
+            %(user)s IN (SELECT rater_id FROM annotator_assignment WHERE item_id = item.id)
+            OR %(user)s IN (SELECT asker_id FROM annotator_question WHERE item_id = item.id))
+    """
+    with connection.cursor() as cursor:
+        cursor.execute(query, {"post": post_id, "study": study.pk, "user": user.pk})
+        return bool(cursor.rowcount)
+
+
 def access_post(study: Study, post_id: int) -> Post:
-    """For seniors: any screened post of the project, whichever study shows it."""
-    return get_object_or_404(study.project.posts.exclude(text=""), pk=post_id)
+    """For seniors: any screened post of the project, whichever study shows it.
+
+    A post can be flagged before it is masked. Revealing it is then the only way to read it.
+    """
+    return get_object_or_404(study.project.posts.exclude(text="", is_flagged=False), pk=post_id)
 
 
 def visible_erasures(user: User) -> QuerySet[Erasure]:

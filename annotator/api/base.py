@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import wraps
 from typing import Any
 
@@ -16,8 +17,10 @@ from rest_framework.views import APIView
 
 from annotator.access import Right, access_study
 from annotator.actions.privacy.audit import note_viewed
+from annotator.actions.privacy.showing import showing_posts
 from annotator.api.errors import ErrorSerializer
 from annotator.models import Flag, Item, Study, Summary, User
+from annotator.queries.privacy.showing import shown
 
 ERROR_STATUSES = (400, 401, 403, 404, 409, 413, 415, 429)
 PAGE_PARAMETERS = [
@@ -45,6 +48,13 @@ class Endpoint(APIView):
     parser_classes: Any = [BoundedJSONParser]
     ordering: Any = "pk"
     only_reads = False  # True where a POST changes nothing.
+
+
+class ShownText(serializers.CharField):
+    """A post's text. Its `source` is the post."""
+
+    def to_representation(self, value: Any) -> str:
+        return shown(value)
 
 
 def id_field(**options: Any) -> serializers.IntegerField:
@@ -78,6 +88,10 @@ def operation(
         @wraps(method)
         def answer(view: Endpoint, request: Any, study_id: Any = None, **path: Any) -> Any:
             subject = [access_study(request.user, study_id, right)] if right else []
+            with showing_posts(request.user, *subject, right) if right else nullcontext():
+                return respond(view, request, subject, path)
+
+        def respond(view: Endpoint, request: Any, subject: list[Study], path: Any) -> Any:
             if takes or filters:
                 given = takes(data=request.data) if takes else filters(data=request.query_params)
                 given.is_valid(raise_exception=True)

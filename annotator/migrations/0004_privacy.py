@@ -1,7 +1,66 @@
-from django.db import migrations
+from django.db import migrations, models
+from django.db.models.functions import Now
+
+
+def serial() -> models.BigAutoField:
+    return models.BigAutoField(
+        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+    )
+
+
+def link(model: str, related_name: str, **options: bool) -> models.ForeignKey:
+    return models.ForeignKey(
+        f"annotator.{model}", models.CASCADE, related_name=related_name, **options
+    )  # type: ignore[arg-type]
 
 
 class Migration(migrations.Migration):
     dependencies = [("annotator", "0003_triage")]
 
-    operations = []
+    operations = [
+        migrations.AddField("dataset", "post_ranges", models.JSONField(null=True)),
+        migrations.AddField(
+            "erasure", "project_name", models.CharField(blank=True, max_length=100)
+        ),
+        migrations.AddField("erasure", "pseudonym", models.CharField(blank=True, max_length=32)),
+        migrations.CreateModel(
+            "EarlierMasks",
+            [
+                ("id", serial()),
+                ("spans", models.JSONField()),
+                ("post", link("post", "earlier_masks")),
+            ],
+        ),
+        migrations.CreateModel(
+            "ErasedItem",
+            [
+                ("id", models.BigIntegerField(primary_key=True, serialize=False)),
+                ("post_id", models.BigIntegerField(db_index=True)),
+                ("erased_at", models.DateTimeField(db_default=Now())),
+                ("study", link("study", "+")),
+            ],
+        ),
+        migrations.CreateModel(
+            "HandMask",
+            [
+                ("id", serial()),
+                ("words", models.BinaryField()),
+                ("author", link("author", "+", null=True)),
+                ("post", link("post", "+", null=True)),
+                ("project", link("project", "hand_masks")),
+            ],
+        ),
+        migrations.CreateModel(
+            "NeverMasked",
+            [
+                ("id", serial()),
+                ("words", models.CharField(max_length=200)),
+                ("project", link("project", "never_masked", db_index=False)),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("project", "words"), name="one_per_phrase")
+                ]
+            },
+        ),
+    ]

@@ -7,6 +7,7 @@ from django.utils.text import slugify
 
 from annotator.models.accounts.people import User
 from annotator.models.operations.files import StoredFile
+from annotator.models.privacy.derived import FromPosts
 from annotator.models.studies.studies import Scheme, Study
 
 
@@ -22,10 +23,15 @@ class Dataset(models.Model):
     # Answers on unsettled items could lead an admin who rates, so no page offers this dataset.
     has_open_answers = models.BooleanField(default=False)
     counts = models.JSONField()
+    # Every post that it has ever held, as ranges of ids [first, last]. Null until they are listed.
+    post_ranges = models.JSONField(null=True)
     redactions = models.PositiveIntegerField(default=0)  # How many of the project's it reflects.
     reissued_at = models.DateTimeField(null=True)
     created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
+
+    # `redactions` withholds the file until a job has reissued it.
+    from_posts = FromPosts(custom="file digest", unrelated="name counts post_ranges")
 
     def __str__(self) -> str:
         return self.name
@@ -42,6 +48,8 @@ class ExportFile(models.Model):
     with_raters = models.BooleanField()
     suffix = models.CharField(max_length=10)
     size = models.BigIntegerField()
+
+    from_posts = FromPosts(custom="file", unrelated="format suffix")  # It goes with a reissue.
 
     class Meta:
         constraints = [

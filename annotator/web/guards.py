@@ -17,6 +17,7 @@ from django_htmx.middleware import HtmxDetails
 
 from annotator.access import Right, access_study
 from annotator.actions.privacy.audit import note_viewed
+from annotator.actions.privacy.showing import showing_posts
 from annotator.domain.errors import Refusal, worded
 from annotator.models import Study, User
 from annotator.web.staleness import reconcile
@@ -64,7 +65,8 @@ def study_view(right: Right, *methods: str) -> Callable[[View], View]:
             if request.method not in allowed:
                 return HttpResponseNotAllowed(allowed)
             request.shown_posts = set()
-            response = view(request, request.study, **arguments)
+            with showing_posts(request.user, request.study, right):
+                response = view(request, request.study, **arguments)
             note_viewed(request.study, request.shown_posts, actor=request.user)
             return response
 

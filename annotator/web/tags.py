@@ -1,6 +1,5 @@
 """Template tags and filters, available in every template."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -13,8 +12,11 @@ from django.utils.translation import get_language, gettext
 
 from annotator.domain.choices import lineage, root_of
 from annotator.domain.errors import worded
+from annotator.domain.privacy.masking import MASK, mask_runs
 from annotator.domain.studies.schemes import SchemeTree, builtin_scheme, in_language
 from annotator.queries.operations.jobs import served_queues, time_left
+from annotator.queries.privacy.masks import mask_kinds
+from annotator.queries.privacy.showing import shown
 from annotator.queries.studies.schemes import versions
 from annotator.web.wording import WORDS
 
@@ -64,8 +66,29 @@ def post_language(code: str) -> str:
 
 @register.filter
 def masks(text: str) -> str:
-    """Show each run of mask blocks as a quiet bar."""
-    return mark_safe(re.sub("█+", r'<span class="mask">\g<0></span>', escape(text)))
+    """For text that is no stored post's. Each run of mask blocks shows as a quiet bar."""
+    return _with_masks(text, {})
+
+
+@register.filter(name="shown")
+def shown_text(text: str, source: Any) -> str:
+    """Any part of a post's text. `source` is the post, or something that has one."""
+    post, text = getattr(source, "post", source), str(text)
+    if text and shown(post, text) != text:
+        return format_html('<i class="muted">{}</i>', gettext("Hidden from you"))
+    at = post.text.find(text.removesuffix("…")) if MASK in text else -1
+    spans = mask_kinds(post) if at >= 0 else []
+    return _with_masks(text, {start - at: kind for start, _, kind in spans})
+
+
+def _with_masks(text: str, kind_at: Mapping[int, str]) -> str:
+    parts, position = [], 0
+    for start, end in mask_runs(text):
+        name = word(kind_at.get(start, ""), "mask")
+        bar = format_html('<span class="mask" data-kind="{}">{}</span>', name, text[start:end])
+        parts += [escape(text[position:start]), bar]
+        position = end
+    return mark_safe("".join([*parts, escape(text[position:])]))
 
 
 def _tree(context: Any) -> SchemeTree:
@@ -170,8 +193,8 @@ def job_status(context: Any, job: Any, reloads: bool = False) -> dict[str, Any]:
     }
 
 
-@register.simple_tag(takes_context=True)
-def shown(context: Any, item: Any) -> str:
+@register.simple_tag(takes_context=True, name="shown")
+def note_shown(context: Any, item: Any) -> str:
     """Whatever shows a post's text says so with this tag, for the audit trail."""
     context["request"].shown_posts.add(item.post_id)
     return ""

@@ -8,10 +8,8 @@ from django.utils.translation import gettext_noop
 
 from annotator.access import Right, require
 from annotator.actions.operations.jobs import JobKind, enqueue_where_due
-from annotator.actions.posts.imports import lock_for_import
 from annotator.actions.privacy.audit import record
 from annotator.actions.privacy.deleting import delete_posts
-from annotator.actions.privacy.redacting import forget_derived, rewrite_examples
 from annotator.domain.errors import Refusal
 from annotator.models import (
     Author,
@@ -21,7 +19,6 @@ from annotator.models import (
     Import,
     Post,
     Project,
-    Quotation,
     Split,
     Study,
     Tombstone,
@@ -29,7 +26,8 @@ from annotator.models import (
     User,
 )
 from annotator.models.privacy.encryption import pseudonym_of
-from annotator.queries.posts.timelines import items_showing
+from annotator.models.privacy.freshness import lock_for_redaction
+from annotator.queries.privacy.arrivals import digests_to_keep
 from annotator.queries.privacy.erasure import expired_posts
 
 Kind = Erasure.Kind
@@ -43,9 +41,10 @@ EXPIRED_AT_ONCE = 5000
 def erase_post(post: Post, *, actor: User | None) -> Erasure:
     project = post.project
     require(actor, project.pk, Right.ERASE)
-    lock_for_import(project.pk)
-    Tombstone.objects.get_or_create(project=project, digest=str(post.fingerprint))
-    return _erase(project, Kind.POST, project.posts.filter(pk=post.pk), actor)
+    lock_for_redaction(project.pk)
+    posts = project.posts.filter(pk=post.pk)
+    _keep_out(project, posts, str(post.fingerprint))
+    return _erase(project, Kind.POST, posts, actor)
 
 
 def author_named(project: Project, name: str) -> Author:
@@ -60,8 +59,8 @@ def author_named(project: Project, name: str) -> Author:
 def erase_author(author: Author, *, actor: User | None) -> Erasure:
     project = author.project
     require(actor, project.pk, Right.ERASE)
-    lock_for_import(project.pk)
-    Tombstone.objects.get_or_create(project=project, digest=author.pseudonym)
+    lock_for_redaction(project.pk)
+    _keep_out(project, author.posts.all(), author.pseudonym)
     return _erase(project, Kind.AUTHOR, author.posts.all(), actor)
 
 
@@ -77,16 +76,20 @@ def erase_project(project: Project, *, actor: User | None) -> Erasure:
 
 @transaction.atomic
 def erase_expired(project: Project) -> Erasure | None:
-    lock_for_import(project.pk)
+    lock_for_redaction(project.pk)
     ids = list(expired_posts(project).values_list("pk", flat=True)[:EXPIRED_AT_ONCE])
     return _erase(project, Kind.RETENTION, Post.objects.filter(pk__in=ids), None) if ids else None
 
 
+def _keep_out(project: Project, posts: QuerySet[Post], known_as: str) -> None:
+    digests = {known_as, *digests_to_keep(project.pk, posts)}
+    Tombstone.objects.bulk_create(
+        (Tombstone(project=project, digest=digest) for digest in digests), ignore_conflicts=True
+    )
+
+
 def _erase(project: Project, kind: str, posts: QuerySet[Post], actor: User | None) -> Erasure:
-    listed = list(posts.defer("original"))
-    vectors, replies = forget_derived(project.pk, listed, items_showing(listed))
-    quoted = Quotation.objects.filter(post__in=posts).values_list("text", flat=True)
-    rewrite_examples(project.pk, dict.fromkeys(quoted, ""))
+    listed = list(posts.only("split"))
     if any(
         post.split == Split.TRAIN for post in listed
     ):  # That recipe also reads unlabelled posts.
@@ -98,7 +101,7 @@ def _erase(project: Project, kind: str, posts: QuerySet[Post], actor: User | Non
     uploads, _ = imports.filter(state=Import.State.PENDING).delete()
     imports.update(has_rejected_file=False)
     removed = delete_posts(project.pk, posts)
-    removed |= {"embeddings": vectors, "replies": replies, "uploads": uploads}
+    removed |= {"uploads": uploads}
     return _open_receipt(project, kind, removed, actor)
 
 

@@ -12,12 +12,14 @@ from annotator.domain.privacy.addresses import ADDRESS, ADDRESS_HINT, CODE, CODE
 from inference.scripts import HAN
 
 MASK = "█"
+WITHHELD = "░"  # Stands for each character of a text that its reader may not see.
 
 
 class Identifier(NamedTuple):
     start: int
     end: int
-    kind: str  # "email", "link", "handle", "phone", "address", "name" or "number" (a card, an ID).
+    # "email", "link", "handle", "phone", "address", "name", "number" (a card, an ID) or "other".
+    kind: str
 
 
 _LATIN = "A-Za-z0-9À-ÖØ-öø-ÿ"
@@ -147,12 +149,33 @@ def masked(text: str, spans: Iterable[tuple[int, int, str]]) -> str:
 
 def hidden(text: str, phrases: Iterable[str]) -> str:
     """Mask these phrases in any letter case, but not inside a longer Latin word."""
-    for phrase in phrases:
-        before, after = (bool(re.match(f"[{_LATIN}]", phrase[at])) for at in (0, -1))
-        pattern = r"\s+".join(map(re.escape, phrase.split()))
-        pattern = f"(?<![{_LATIN}])" * before + pattern + f"(?![{_LATIN}])" * after
-        text = re.sub(pattern, lambda match: MASK * len(match[0]), text, flags=re.IGNORECASE)
+    folded = text.casefold()
+    for phrase in sorted(phrases, key=len, reverse=True):
+        if phrase.split()[0].casefold() in folded:
+            text = phrase_pattern(phrase).sub(lambda match: MASK * len(match[0]), text)
     return text
+
+
+def phrase_pattern(phrase: str) -> re.Pattern[str]:
+    before, after = (bool(re.match(f"[{_LATIN}]", phrase[at])) for at in (0, -1))
+    pattern = r"\s+".join(map(re.escape, phrase.split()))
+    pattern = f"(?<![{_LATIN}])" * before + pattern + f"(?![{_LATIN}])" * after
+    return re.compile(pattern, re.IGNORECASE)
+
+
+def mask_runs(text: str) -> list[tuple[int, int]]:
+    return [run.span() for run in re.finditer(f"{MASK}+", text)]
+
+
+def overlaid(text: str, other: str) -> str:
+    """Add the masks of another copy of the text."""
+    return masked(text, [(*run, "") for run in mask_runs(other)])
+
+
+def is_masked_copy(copy: str, original: str) -> bool:
+    return len(copy) == len(original) and all(
+        seen in (MASK, real) for seen, real in zip(copy, original, strict=True)
+    )
 
 
 def deidentified(text: str) -> str:

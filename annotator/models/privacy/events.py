@@ -4,6 +4,7 @@ from django.db.models import Q
 from django.db.models.functions import Now
 
 from annotator.models.accounts.people import User
+from annotator.models.privacy.derived import FromPosts
 
 
 class Event(models.Model):
@@ -17,6 +18,8 @@ class Event(models.Model):
     item_id = models.BigIntegerField(null=True)
     details = models.JSONField(default=dict)
     created_at = models.DateTimeField(db_default=Now())
+
+    from_posts = FromPosts(unrelated="verb target details")
 
     numbers: list[int]  # Set by `with_item_numbers`.
 

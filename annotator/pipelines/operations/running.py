@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -18,6 +19,7 @@ from psycopg.errors import DiskFull
 
 from annotator.domain.errors import Refusal
 from annotator.models import Job
+from annotator.models.privacy.freshness import afresh, fresh_write
 from annotator.pipelines.operations.pulse import stopping
 
 HEARTBEAT_SECONDS = 1
@@ -56,9 +58,14 @@ class Run:
             self._watcher(done, self.job.total)
 
     @contextmanager
-    def writing(self) -> Iterator[None]:
-        """A transaction that commits only if this worker still owns the job."""
-        with transaction.atomic():
+    def writing(
+        self, *, from_posts: bool = True, unless: Callable[[], bool] = bool
+    ) -> Iterator[None]:
+        """A transaction that commits only if this worker still owns the job.
+
+        If a post has been masked or erased since the job began, its function starts again instead.
+        """
+        with fresh_write(unless) if from_posts else transaction.atomic():
             yield
             if not self._own_row().select_for_update(no_key=True).values_list("pk"):
                 raise JobStopped
@@ -128,7 +135,8 @@ def run_job(job_id: UUID | str, watcher: Watcher | None = None) -> Any:
     run = Run(job, watcher)
     try:
         with run.beating():
-            result = function_of(job.kind)(run, **job.arguments)
+            work = partial(function_of(job.kind), run, **job.arguments)
+            result = afresh(job.study.project_id, work)
     except Refusal as refusal:
         run.finish(Job.State.FAILED, error=refusal.as_document())
         raise

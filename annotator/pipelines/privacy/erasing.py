@@ -12,6 +12,7 @@ from annotator.actions.privacy.audit import record
 from annotator.actions.privacy.deleting import delete_posts
 from annotator.actions.privacy.erasing import erase_expired
 from annotator.models import Dataset, Erasure, Event, ExportFile, Project, TrainedModel
+from annotator.models.privacy.freshness import lock_for_redaction
 from annotator.pipelines.operations.running import Run
 from annotator.pipelines.privacy.reissuing import downloads_in, reissue_if_outdated
 
@@ -44,9 +45,10 @@ def finish_redactions(run: Run) -> dict[str, Any]:
 def _delete_project(project: Project, receipt: Erasure) -> None:
     """This job's own row goes with it, and the sweeper removes the files if it dies after this."""
     receipt.downloads = downloads_in(Event.objects.filter(project_id=project.pk))
+    lock_for_redaction(project.pk)
+    vectors, _ = project.embeddings.all().delete()  # Far quicker than finding each by its text.
     receipt.removed = delete_posts(project.pk, project.posts.all()) | {
-        "embeddings": project.embeddings.all().delete()[0],
-        "replies": project.replies.count(),
+        "embeddings": vectors,
         "datasets": Dataset.objects.filter(study__project=project).count(),
         "exports": ExportFile.objects.filter(dataset__study__project=project).count(),
         "models": TrainedModel.objects.filter(study__project=project).count(),

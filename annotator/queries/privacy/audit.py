@@ -17,7 +17,8 @@ TOPICS = {
     "settings": "project.configured study.configured study.opened llm.allowed llm.forbidden guide.published",
     "calls": "llm.called",
     "models": "model.added model.promoted model.rolled_back",
-    "flags": "post.escalated flag.acknowledged flag.closed flags.overdue",
+    "flags": "post.escalated flag.acknowledged flag.closed flags.overdue flag.taken_over flag.reopened "
+    "sample.drawn sample.rated screen.fitted screen.chosen",
     "erasure": "erasure.begun erasure.finished dataset.reissued",
 }
 

@@ -9,6 +9,16 @@ WORDS = {
         "request": _("The author has made a request"),
         "law": _("A legal duty"),
     },
+    "mask": {
+        "name": _("name"),
+        "handle": _("account"),
+        "email": _("e-mail"),
+        "link": _("link"),
+        "phone": _("phone"),
+        "address": _("address"),
+        "number": _("ID number"),
+        "other": _("masked by hand"),
+    },
     "removed": {
         "posts": _("Posts"),
         "authors": _("Authors"),
