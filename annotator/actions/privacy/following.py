@@ -11,9 +11,9 @@ import pgtrigger
 from django.db.models import CASCADE, Model, QuerySet
 
 from annotator.models import Author, CachedReply, Embedding, Item, Post
+from annotator.models.learning.embeddings import StoredVectors
 from annotator.models.privacy.derived import Redaction, declarations
 from annotator.models.privacy.freshness import count_redaction
-from inference.encoders.embeddings import text_digest
 
 Hide = Callable[[str], str]
 
@@ -33,10 +33,7 @@ def begin_redaction(
             removed[declared.counted_as] += redact(redaction)
     if not hasattr(Embedding, "redact"):
         for texts in batched(redaction.texts(), 5000):
-            vectors = Embedding.objects.filter(
-                project=project_id, digest__in=map(text_digest, texts)
-            )
-            removed["embeddings"] += vectors.delete()[0]
+            removed["embeddings"] += StoredVectors(project_id).forget(texts)
     if not hasattr(CachedReply, "redact"):
         removed["replies"] += CachedReply.objects.filter(project=project_id).delete()[0]
     count_redaction(project_id)

@@ -29,22 +29,27 @@ class Original(NamedTuple):
 
 @transaction.atomic
 def mask_words(posts: QuerySet[Post], words: str, *, project_id: UUID, actor: User) -> None:
-    """Hide the words in these posts, in all else by their authors, and in what is written about them."""
+    """Hide the words in these posts and their conversations, in all else by the same authors,
+    and in what is written about any of them.
+    """
     require(actor, project_id, Right.LABEL)
     pieces = {piece.strip() for piece in words.split(MASK)} - {""}
     if not pieces or len(words) > MOST_MASKED_LENGTH:
         raise Refusal(gettext_noop("Select the words to mask: at most 200 characters."))
     hide = partial(hidden, phrases=pieces)
     lock_for_redaction(project_id)
-    given = list(posts.only("text", "author", "text_digest"))
+    given = list(posts.only("text", "author", "text_digest", "conversation"))
     found = [post for post in given if hide(post.text) != post.text]
     if not found:
         raise Refusal(gettext_noop("The post does not have these words. Select them exactly."))
-    copies = Post.objects.filter(
-        project=project_id, text_digest__in={post.text_digest for post in found}
+    related = Post.objects.filter(
+        Q(text_digest__in={post.text_digest for post in found})
+        | Q(conversation__in={post.conversation for post in found} - {None}),
+        project=project_id,
     )
-    authors = {post.author_id for post in [*given, *copies] if post.author_id}
-    alone = {post.pk for post in [*given, *copies] if not post.author_id}
+    given += related.only("author")
+    authors = {post.author_id for post in given if post.author_id}
+    alone = {post.pk for post in given if not post.author_id}
     owners = [*({"author_id": pk} for pk in authors), *({"post_id": pk} for pk in alone)]
     HandMask.objects.bulk_create(
         HandMask(project_id=project_id, words=encrypt(piece), **owner)
