@@ -1,5 +1,6 @@
 from annotator.domain.pathways import Basis, parts_of
-from annotator.models import Item, Summary
+from annotator.domain.pathways.chains import can_chain
+from annotator.models import Item, Study, Summary
 
 
 def final_parts(item: Item) -> dict[str, Basis]:
@@ -11,3 +12,7 @@ def is_out_of_date(summary: Summary, parts: dict[str, Basis]) -> bool:
     if summary.state == Summary.State.IMPORTED:  # It came with its labels, and has no basis.
         return bool(summary.part) and summary.item.needs_summary
     return summary.state == Summary.State.STALE or summary.basis != parts.get(summary.part)
+
+
+def records_chains(study: Study) -> bool:
+    return can_chain(study.tree)
