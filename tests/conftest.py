@@ -1,5 +1,6 @@
 """Every test runs against a real PostgreSQL, in a home of its own. All test posts are invented."""
 
+import gc
 import os
 import shutil
 import tempfile
@@ -13,6 +14,10 @@ os.environ.update(
     DJANGO_SETTINGS_MODULE="annotator.config.settings",
     DJANGO_ALLOW_ASYNC_UNSAFE="1",  # Playwright keeps an event loop in the test's thread.
 )
+
+from annotator.config.cli import GC_THRESHOLD
+
+gc.set_threshold(GC_THRESHOLD)
 
 import django
 import pytest

@@ -1,5 +1,6 @@
 """The `pathways` command: bring up what the words need, then hand them to Django."""
 
+import gc
 import os
 import signal
 import sys
@@ -19,9 +20,11 @@ NEVER_USE_DATABASE = {
     "doctor",
 }  # `doctor` opens it itself.
 USE_DATABASE_WITH_PROJECT = {"predict", "summarize"}
+GC_THRESHOLD = 100_000  # At the default, a quarter of start-up goes on looking for garbage.
 
 
 def main() -> None:
+    gc.set_threshold(GC_THRESHOLD)
     # Under an ASCII locale, Python leaves the other bytes of an argument undecoded.
     words = [
         os.fsencode(word).decode(errors="surrogateescape") if _is_name(at) else word

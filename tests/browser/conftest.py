@@ -50,6 +50,14 @@ def new_page(browser):
     assert faults == []
 
 
+def sign_in(page, person, origin):
+    person.client.force_login(person.user)
+    session = person.client.cookies[settings.SESSION_COOKIE_NAME].value
+    page.context.add_cookies(
+        [{"name": settings.SESSION_COOKIE_NAME, "value": session, "url": origin}]
+    )
+
+
 @pytest.fixture
 def opens(live_server, transactional_db, new_page):
     def open_as(person, name, study, *arguments, **options):
@@ -58,12 +66,5 @@ def opens(live_server, transactional_db, new_page):
         page.goto(url(name, study, *arguments))
         return page
 
-    def sign_in(page, person, origin=live_server.url):
-        person.client.force_login(person.user)
-        session = person.client.cookies[settings.SESSION_COOKIE_NAME].value
-        page.context.add_cookies(
-            [{"name": settings.SESSION_COOKIE_NAME, "value": session, "url": origin}]
-        )
-
-    open_as.sign_in = sign_in
+    open_as.sign_in = lambda page, person, origin=live_server.url: sign_in(page, person, origin)
     return open_as

@@ -3,11 +3,8 @@ import os
 from axe_playwright_python.sync_playwright import Axe
 
 from tests.cast import work_off
-from tests.web.tour import furnish
+from tests.web.tour import JUNIORS_PAGES, furnish, pages_among
 
-NOT_PAGES = """start draft submit skip ask similar gold example answer decide reopen set_aside spot_check
-    rejected_rows download model_download seat decline escalate mask exposure protect triage_count"""
-JUNIORS_PAGES = ("workbench", "my_work", "feedback", "practice")
 RULES = {
     "runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"],
     "resultTypes": ["violations"],
@@ -15,23 +12,7 @@ RULES = {
 
 
 def test_axe_finds_nothing_serious_on_any_page_in_light_or_dark(opens, study, ada, jia, jon, sara):
-    urls = furnish(study, ada, jia, jon, sara)
-    urls = {name: path for name, path in urls.items() if name not in NOT_PAGES.split()}
-    urls |= {
-        path.strip("/").replace("/", "-"): path
-        for path in (
-            "/account/",
-            "/projects/",
-            "/projects/new/",
-            "/quick-pathway/",
-            "/people/",
-            "/status/",
-            "/account/second-factor/",
-            "/account/password/reset/",
-            "/join/gone/",
-            "/api/v1/",
-        )
-    }
+    urls = pages_among(furnish(study, ada, jia, jon, sara))
     pages = {person: opens(person, "dashboard", study) for person in (ada, jia)}
     axe, found = Axe(), []
     for name, path in urls.items():

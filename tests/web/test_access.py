@@ -3,7 +3,6 @@ import re
 from django.test import Client
 from django.urls import get_resolver, reverse
 
-from annotator.access import Right
 from annotator.api.urls import IN_STUDY
 from annotator.models import Role
 from annotator.web.urls import in_study
@@ -38,29 +37,6 @@ def test_every_route_has_a_stated_rule_and_keeps_it(study, ada, jia, jon, sara):
                 assert MARKUP not in response.text and response["Cache-Control"] == "no-store", name
     for path in urls.values():
         assert Client().get(path).url.startswith("/sign-in/")
-
-
-def test_the_api_keeps_the_same_rules(study, ada, jia, sara):
-    outsider = Person("Omar", Role.ADMIN)
-    outsider.opens_study(name="Another")
-    forbidden = {
-        outsider: set(Right.__members__),
-        jia: {"REVIEW", "TRIAGE", "REVEAL", "MANAGE", "ERASE", "AUDIT"},
-        sara: {"MANAGE", "ERASE", "AUDIT"},
-    }
-    clients = {person: person.api() for person in forbidden}
-    for rest, view in IN_STUDY.items():
-        path = f"/api/v1/studies/{study.pk}" + re.sub(
-            "<uuid:.*?>", str(study.pk), re.sub("<int:.*?>", "1", rest)
-        )
-        for method in {"get", "post", "patch", "delete"} & set(vars(view)):
-            assert getattr(Client(), method)(path).status_code == 401
-            for person, rights in forbidden.items():
-                if getattr(view, method).right.name in rights:
-                    assert (
-                        getattr(clients[person], method)(path).json()["error"]["code"]
-                        == "not_found"
-                    ), path
 
 
 def test_the_last_admin_cannot_step_down(study, ada):

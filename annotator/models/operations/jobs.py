@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotator.domain.errors import worded
 from annotator.models.accounts.people import User
+from annotator.models.privacy.derived import FromPosts
 from annotator.models.studies.studies import Study
 
 # A worker or a running job that has been silent this long is taken for dead.
@@ -53,6 +54,8 @@ class Job(models.Model):
     heartbeat_at = models.DateTimeField(null=True)
     finished_at = models.DateTimeField(null=True)
 
+    from_posts = FromPosts(unrelated="kind title_message arguments details result error")
+
     class Meta:
         indexes = [
             # The sweeper.
@@ -82,6 +85,8 @@ class Worker(models.Model):
     machine = models.CharField(max_length=100)
     free_bytes = models.BigIntegerField(default=0)
     seen_at = models.DateTimeField()
+
+    from_posts = FromPosts(unrelated="queue machine")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["queue", "machine"], name="one_per_machine")]
