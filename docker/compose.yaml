@@ -49,6 +49,7 @@ services:
   screening: {<<: *pathways, command: [serve, --only, screening], cpu_shares: 512}
   default: {<<: *pathways, command: [serve, --only, default], cpu_shares: 256}
   models: {<<: *pathways, command: [serve, --only, models], cpu_shares: 64}
+  llm: {<<: *pathways, command: [serve, --only, llm], cpu_shares: 64}
   training: {<<: *pathways, command: [serve, --only, training], cpu_shares: 32}
 
   # In place of `training`: docker compose --profile gpu up -d --scale training=0

@@ -153,7 +153,7 @@ class Hospital:
         for name in ("web-1", "web-2"):
             self.start(name, [*MANAGE, "serve", "--only", "web", "--port", self.ports[name]])
         self.start("worker-1", [*MANAGE, "serve", "--only", "scheduler", "screening", "default"])
-        self.start("worker-2", [*MANAGE, "serve", "--only", "models", "training"])
+        self.start("worker-2", [*MANAGE, "serve", "--only", "models", "llm", "training"])
         subprocess.run(
             "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem -out certificate.pem "
             "-subj /CN=localhost -addext subjectAltName=DNS:localhost".split(),

@@ -26,7 +26,13 @@ from annotator.pipelines.operations.sweeping import keep_house, sweep
 DEFAULT_PORT = 8000
 WEB_PROCESSES = 4  # Even on two cores: requests in one process queue for the GIL at every query.
 # Threads for each queue, and how far it stands back so that pages stay quick.
-WORKERS = {"screening": (4, 5), "default": (4, 8), "models": (1, 15), "training": (1, 19)}
+WORKERS = {
+    "screening": (4, 5),
+    "default": (4, 8),
+    "models": (1, 15),
+    "llm": (16, 15),
+    "training": (1, 19),
+}
 PARTS = ("web", SCHEDULER, *WORKERS)
 SHORTEST_LIFE_SECONDS = 5
 GRACE_SECONDS = 20  # For requests to finish, and jobs to be handed back.

@@ -34,5 +34,16 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.AddField("job", "is_foreground", models.BooleanField(default=False)),
+        migrations.AlterField(
+            "job",
+            "queue",
+            models.CharField(
+                max_length=10,
+                choices=[
+                    (name, name.title())
+                    for name in ("default", "screening", "models", "llm", "training")
+                ],
+            ),
+        ),
         migrations.RunPython(name_jobs),
     ]

@@ -12,7 +12,7 @@ RULES = {
 
 
 def test_axe_finds_nothing_serious_on_any_page_in_light_or_dark(opens, study, ada, jia, jon, sara):
-    urls = pages_among(furnish(study, ada, jia, jon, sara))
+    urls = pages_among(furnish(study, ada, jia, jon, sara), ada, jia)
     pages = {person: opens(person, "dashboard", study) for person in (ada, jia)}
     axe, found = Axe(), []
     for name, path in urls.items():

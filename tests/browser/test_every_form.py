@@ -11,8 +11,7 @@ from wsgiref.simple_server import WSGIRequestHandler, WSGIServer, make_server
 import pytest
 from django.apps import apps
 from django.core.handlers.wsgi import WSGIHandler
-from django.core.signals import request_finished, request_started
-from django.db import close_old_connections, connections, transaction
+from django.db import connections, transaction
 from playwright.sync_api import expect
 
 from tests.browser.conftest import sign_in
@@ -73,7 +72,7 @@ def untimed(model):
 
 
 @pytest.fixture
-def server(db, settings):
+def server(db, settings, monkeypatch):
     shared, application = connections["default"], WSGIHandler()
 
     def answer(environ, start):
@@ -83,14 +82,11 @@ def server(db, settings):
 
     settings.ALLOWED_HOSTS = ["127.0.0.1"]
     shared.inc_thread_sharing()
-    for signal in (request_started, request_finished):
-        signal.disconnect(close_old_connections)
+    monkeypatch.setattr(shared, "close_if_unusable_or_obsolete", lambda: None)
     with make_server("127.0.0.1", 0, answer, Server, Quiet) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield server
         server.shutdown()
-    for signal in (request_started, request_finished):
-        signal.connect(close_old_connections)
     shared.dec_thread_sharing()
 
 
@@ -132,7 +128,7 @@ def faults_of(server, tabs, path, at, nth, name):
 
 def test_no_form_loses_what_was_typed_or_acts_twice(server, new_page, study, ada, jia, jon, sara):
     origin, tabs = f"http://127.0.0.1:{server.server_port}", {}
-    pages = pages_among(furnish(study, ada, jia, jon, sara))
+    pages = pages_among(furnish(study, ada, jia, jon, sara), ada, jia)
     for person in (ada, jia):
         sign_in(page := new_page(origin), person, origin)
         tabs[person] = page, page.context.new_page()

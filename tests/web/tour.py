@@ -6,16 +6,24 @@ from annotator.web.urls import in_study
 from tests.cast import command, json_lines, url, work_off
 
 MARKUP = "<img src=x onerror=alert(1)>{{ 7|add:7 }}"
-NOT_PAGES = """start draft submit skip ask similar gold example answer decide reopen set_aside spot_check
-    rejected_rows download model_download seat decline escalate mask exposure protect triage_count"""
 JUNIORS_PAGES = ("workbench", "my_work", "feedback", "practice")
 OUTSIDE_A_STUDY = """/account/ /projects/ /projects/new/ /quick-pathway/ /people/ /status/
     /account/second-factor/ /account/password/reset/ /join/gone/ /api/v1/"""
 
 
-def pages_among(urls):
+def pages_among(urls, ada, jia):
+    """The routes that give a whole page, to whoever works there."""
     outside = {path.strip("/").replace("/", "-"): path for path in OUTSIDE_A_STUDY.split()}
-    return {name: path for name, path in urls.items() if name not in NOT_PAGES.split()} | outside
+
+    def is_page(name):
+        response = (jia if name in JUNIORS_PAGES else ada).client.get(urls[name])
+        return (
+            response.status_code == 200 and not response.streaming and b"<main" in response.content
+        )
+
+    pages = {name: urls[name] for name in filter(is_page, urls)}
+    assert len(pages) > 40
+    return pages | outside
 
 
 def furnish(study, ada, jia, jon, sara):

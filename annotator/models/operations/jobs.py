@@ -30,6 +30,7 @@ class Job(models.Model):
         DEFAULT = "default"
         SCREENING = "screening"  # Masking, risk and notices, which wait for nothing else.
         MODELS = "models"  # Running a model over many items.
+        LLM = "llm"  # Waiting for language models, which must hold up nothing else.
         TRAINING = "training"  # Each job gets a fresh process.
 
     id = models.UUIDField(primary_key=True, default=uuid4)

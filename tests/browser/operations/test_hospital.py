@@ -22,7 +22,7 @@ def test_the_compose_file_is_valid_and_keeps_its_data_in_volumes():
     served = {
         service["command"][2] for service in services.values() if service.get("image") == "pathways"
     }
-    assert served == {"web", "scheduler", "screening", "default", "models", "training"}
+    assert served == {"web", "scheduler", "screening", "default", "models", "llm", "training"}
     assert all("home:/var/lib/pathways" in services[name]["volumes"] for name in served)
     assert re.search(r"^USER [1-9]", (ROOT / "docker" / "Dockerfile").read_text(), re.MULTILINE)
 
@@ -104,7 +104,7 @@ def test_a_team_moves_to_a_server_and_works_through_faults(tmp_path, new_page):
             "warning",
         }
         page.goto("/status/")
-        expect(page.locator(".tag.done")).to_have_count(5)
+        expect(page.locator(".tag.done")).to_have_count(6)
 
         assert api.post(f"{study}/erasures", json={"author": "kit"}).status_code == 202
         eventually(lambda: api.get(f"{study}/erasures").json()["results"][0]["finished_at"])
