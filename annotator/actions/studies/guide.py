@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypedDict
 
 from django.db import connection, transaction
 from django.db.models import F
@@ -10,14 +10,25 @@ from django.utils import timezone
 from django.utils.translation import gettext_noop
 
 from annotator.access import UNFINISHED, Right, require
-from annotator.actions.labelling.settling import drop_gold
+from annotator.actions.labelling.settling import pause_gold
 from annotator.actions.privacy.audit import record
 from annotator.domain.errors import Conflict, Refusal
 from annotator.domain.labelling.notes import checked_text
 from annotator.domain.studies.scheme_changes import scheme_changes
 from annotator.domain.studies.schemes import SchemeTree, parse_scheme
+from annotator.domain.studies.shortcuts import check_honoured
 from annotator.models import Assignment, Item, Scheme, Split, Study, User
 from annotator.queries.studies.schemes import affected_items, draft_of, versions
+
+
+class Wording(TypedDict):
+    """What a senior writes for a label, by language."""
+
+    name: dict[str, str]
+    definition: dict[str, str]
+    examples: dict[str, list[str]]
+    not_to_confuse: dict[str, str]
+    shortcut: str
 
 
 @contextmanager
@@ -34,6 +45,9 @@ def _drafting(study: Study, actor: User) -> Iterator[Scheme]:
         )
         yield draft
         tree = parse_scheme(draft.document)
+        check_honoured(
+            {label.key: label.shortcut for label in tree.labels if label.key not in tree.points}
+        )
         scheme_changes(current.tree, tree, draft.successors)
         draft.document = tree.as_document()
         draft.save()
@@ -55,12 +69,18 @@ def _entry(draft: Scheme, key: str) -> dict[str, Any]:
     raise Conflict(gettext_noop("The draft has no label “%(key)s”."), key=key)
 
 
-def edit_label(study: Study, key: str, fields: dict[str, Any], *, actor: User) -> None:
+def _named(fields: Wording) -> Wording:
+    if not any(map(str.strip, fields["name"].values())):
+        raise Refusal(gettext_noop("Give the label a name in at least one language."))
+    return fields
+
+
+def edit_label(study: Study, key: str, fields: Wording, *, actor: User) -> None:
     with _drafting(study, actor) as draft:
-        _entry(draft, key).update(fields)
+        _entry(draft, key).update(_named(fields))
 
 
-def add_label(study: Study, key: str, fields: dict[str, Any], *, actor: User) -> None:
+def add_label(study: Study, key: str, fields: Wording, *, actor: User) -> None:
     """It goes after its siblings, so that their shortcuts stay as they are."""
     with _drafting(study, actor) as draft:
         if any(key in version.tree.by_key for version in versions(study)):
@@ -71,15 +91,21 @@ def add_label(study: Study, key: str, fields: dict[str, Any], *, actor: User) ->
         family = [
             at for at, entry in enumerate(labels) if f"{entry['key']}.".startswith(f"{parent}.")
         ]
-        labels.insert(family[-1] + 1 if parent and family else len(labels), fields | {"key": key})
+        labels.insert(
+            family[-1] + 1 if parent and family else len(labels), {"key": key, **_named(fields)}
+        )
 
 
 def retire_label(study: Study, key: str, successors: Sequence[str], *, actor: User) -> None:
     """One successor makes it a merge, and several a split."""
     with _drafting(study, actor) as draft:
-        if draft.tree.children(key):
+        tree = draft.tree
+        if key in tree.points:
+            raise Refusal(gettext_noop("A scale keeps all its points. Retire the whole scale."))
+        if tree.children(key) and key not in tree.scales:
             raise Refusal(gettext_noop("Retire this label’s subtypes first."))
-        draft.document["labels"].remove(_entry(draft, key))
+        for gone in [key, *(point.key for point in tree.children(key))]:
+            draft.document["labels"].remove(_entry(draft, gone))
         draft.successors[key] = list(successors)
 
 
@@ -103,11 +129,16 @@ def discard_draft(study: Study, *, actor: User) -> None:
 
 
 @transaction.atomic
-def publish_draft(study: Study, note: str, *, actor: User) -> Scheme:
+def publish_draft(study: Study, note: str, *, seen: str = "", actor: User) -> Scheme:
+    """`seen` is the draft's `checksum` on the page that the senior read."""
     require(actor, study.project_id, Right.REVIEW)
     Study.objects.select_for_update(no_key=True).get(pk=study.pk)
     if not (draft := draft_of(study)):
         raise Conflict(gettext_noop("There is no draft to publish."))
+    if seen and seen != draft.checksum:
+        raise Conflict(
+            gettext_noop("A colleague has changed the draft. Read it again, then publish.")
+        )
     draft.note, draft.published_at = checked_text(note), timezone.now()
     draft.save()
     study.scheme = draft
@@ -124,7 +155,7 @@ def queue_affected_again(study: Study, version: Scheme, key: str, *, actor: User
     require(actor, study.project_id, Right.REVIEW)
     locked = affected_items(study, version, key).order_by("pk").select_for_update(no_key=True)
     ids = list(locked.values_list("pk", flat=True))
-    drop_gold(ids)
+    pause_gold(ids)
     seats = Assignment.objects.filter(item__in=ids)
     seats.filter(status=Assignment.Status.WAITING).delete()
     seats.filter(status__in=UNFINISHED).update(status=Assignment.Status.WITHDRAWN)

@@ -20,6 +20,7 @@ SETTINGS = {
     "raters_per_item": (1, 10),
     "shows_suggestions": (False, True),
     "holdback_share": (0, 1),
+    "records_chains": (False, True),
     "orders_queue": (False, True),
     "retrain_after": (0, 100_000),
     "requires_pass": (False, True),

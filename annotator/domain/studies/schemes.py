@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Set
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Set
+from dataclasses import asdict, dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ import yaml
 
 from annotator.domain.choices import Choice, most_specific
 from annotator.domain.errors import Refusal, gettext_noop
+from annotator.domain.studies.scales import Scale, check_ratings, parse_scale
 from annotator.domain.studies.shortcuts import assign_shortcuts
 
 BUILTIN_FOLDER = Path(__file__).parent / "builtin_schemes"
@@ -21,6 +22,8 @@ LEVELS = ("sentence", "post", "timeline")
 RISK_SCHEME = "suicide-risk"
 MAX_LABELS = 500
 MAX_FILE_BYTES = 2_000_000
+TOO_FEW_OR_MANY = gettext_noop("A scheme needs a list called “labels”, with 1 to %(most)s labels.")
+UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")  # PostgreSQL takes neither.
 KEY_PATTERN = re.compile(r"[\w-]{1,60}(\.[\w-]{1,60}){0,2}")
 
 
@@ -40,6 +43,7 @@ class Label:
     not_to_confuse: dict[str, str] = field(default_factory=dict)
     aliases: list[str] = field(default_factory=list)
     shortcut: str = ""  # One character, typed after the parent's. Chosen for us when empty.
+    scale: Scale | None = None  # Then its subtypes are the scale's points: "severity.3".
 
     @property
     def parent(self) -> str:
@@ -66,6 +70,17 @@ class SchemeTree:
     def shortcuts(self) -> dict[str, str]:
         """The characters to type for each key, from the root: "b9"."""
         return assign_shortcuts({label.key: label.shortcut for label in self.labels})
+
+    @cached_property
+    def scales(self) -> dict[str, Scale]:
+        return {label.key: label.scale for label in self.labels if label.scale}
+
+    @cached_property
+    def points(self) -> dict[str, int]:
+        """The value of each key that is a point of a scale."""
+        return {
+            f"{key}.{value}": value for key, scale in self.scales.items() for value in scale.values
+        }
 
     @property
     def is_timeline(self) -> bool:
@@ -112,6 +127,7 @@ def check_choices(choices: Set[Choice], tree: SchemeTree, *, unit_count: int) ->
         raise UnknownLabels(unknown)
     if any(not 0 <= unit < unit_count for unit, _ in choices):
         raise Refusal(gettext_noop("A label points at a sentence that this post does not have."))
+    check_ratings(choices, tree.scales)
     if not tree.multiple:
         per_unit = Counter(unit for unit, _ in most_specific(choices))
         if any(per_unit[unit] != 1 for unit in range(unit_count)):
@@ -173,10 +189,7 @@ def read_scheme(content: bytes) -> SchemeTree:
 def parse_scheme(document: Any) -> SchemeTree:
     entries = document.get("labels") if isinstance(document, dict) else None
     if not isinstance(entries, list) or not 0 < len(entries) <= MAX_LABELS:
-        raise Refusal(
-            gettext_noop("A scheme needs a list called “labels”, with 1 to %(most)s labels."),
-            most=MAX_LABELS,
-        )
+        raise Refusal(TOO_FEW_OR_MANY, most=MAX_LABELS)
     name = _text(document.get("name", ""), "name")
     if not re.fullmatch(r"[\w -]{1,60}", name):
         raise Refusal(gettext_noop("A scheme needs a short name made of letters and digits."))
@@ -193,7 +206,7 @@ def parse_scheme(document: Any) -> SchemeTree:
         title=_translated(document.get("title") or name, "title", _text),
         level=level,
         multiple=multiple in (True, "true", "yes"),
-        labels=tuple(map(_parse_label, entries)),
+        labels=tuple(_with_points([*map(_parse_label, entries)])),
     )
     _check_tree(tree)
     return tree
@@ -212,13 +225,29 @@ def _parse_label(entry: Any) -> Label:
         )
     return Label(
         key=key,
-        name=_translated(entry.get("name") or key, "name", _text),
+        name=_translated(entry.get("name"), "name", _text) or {"en": key},
         definition=_translated(entry.get("definition"), "definition", _text),
         examples=_translated(entry.get("examples"), "examples", _texts),
         not_to_confuse=_translated(entry.get("not_to_confuse"), "not_to_confuse", _text),
         aliases=_texts(entry.get("aliases") or [], "aliases"),
         shortcut=_text(entry.get("shortcut", ""), "shortcut").lower(),
+        scale=parse_scale(entry["scale"], key) if entry.get("scale") else None,
     )
+
+
+def _with_points(labels: list[Label]) -> Iterator[Label]:
+    """A scale is followed by all its points. A file lists only those that it describes."""
+    scaled = {label.key: label.scale for label in labels if label.scale}
+    described = {label.key: label for label in labels if label.parent in scaled}
+    for label in labels:
+        if label.parent not in scaled:
+            yield label
+            for value, digit in label.scale.digits.items() if label.scale else ():
+                key = f"{label.key}.{value}"
+                point = described.pop(key, Label(key, {"en": str(value)}))
+                yield replace(point, shortcut=point.shortcut or digit, scale=None)
+    if described:
+        raise Refusal(gettext_noop("“%(key)s” is not a point of its scale."), key=min(described))
 
 
 def _check_tree(tree: SchemeTree) -> None:
@@ -235,16 +264,22 @@ def _check_tree(tree: SchemeTree) -> None:
                 "A timeline scheme needs “multiple: false” and two labels, the second for the alarm."
             )
         )
+    if len(tree.labels) > MAX_LABELS:
+        raise Refusal(TOO_FEW_OR_MANY, most=MAX_LABELS)
     _ = tree.shortcuts  # Raises on a clash.
 
 
 def _translated(value: Any, field_name: str, parse: Any) -> dict[str, Any]:
     by_language = value if isinstance(value, dict) else {"en": value} if value else {}
-    return {str(code)[:2].lower(): parse(text, field_name) for code, text in by_language.items()}
+    return {
+        _text(code, field_name)[:2].lower(): parsed
+        for code, text in by_language.items()
+        if (parsed := parse(text, field_name))
+    }
 
 
 def _text(value: Any, field_name: str) -> str:
-    if not isinstance(value, str | int) or len(str(value)) > 5000 or "\0" in str(value):
+    if not isinstance(value, str | int) or len(str(value)) > 5000 or UNSTORABLE.search(str(value)):
         raise Refusal(
             gettext_noop("In a scheme, “%(field)s” must be text of at most 5,000 characters."),
             field=field_name,

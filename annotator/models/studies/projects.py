@@ -4,6 +4,8 @@ from uuid import uuid4
 from django.db import models
 from django.db.models.functions import Lower
 
+from annotator.models.privacy.derived import FromPosts
+
 
 class Project(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid4)
@@ -22,6 +24,8 @@ class Project(models.Model):
     requires_second_factor = models.BooleanField(default=False)
     retention_days = models.PositiveIntegerField(default=0)  # From a post's import; 0 for ever.
     redactions = models.PositiveIntegerField(default=0)  # Erasures and masks by hand, so far.
+
+    from_posts = FromPosts(unrelated="name protocol webhook_url webhook_secret")
 
     class Meta:
         constraints = [models.UniqueConstraint(Lower("name"), name="one_project_per_name")]

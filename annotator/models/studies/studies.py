@@ -1,3 +1,5 @@
+import hashlib
+import json
 import time
 from functools import lru_cache
 from typing import Any
@@ -9,6 +11,7 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from annotator.domain.studies.schemes import SchemeTree, in_language, parse_scheme
+from annotator.models.privacy.derived import FromPosts
 from annotator.models.studies.projects import Project
 
 # A published version changes only when a quoted post is masked or erased. Other processes
@@ -28,6 +31,9 @@ class Scheme(models.Model):
     successors = models.JSONField(default=dict)  # For each retired key, those that take over.
     published_at = models.DateTimeField(null=True)
 
+    # Quotation.redact follows the examples.
+    from_posts = FromPosts(custom="document", unrelated="name note successors")
+
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["project", "name", "version"], name="one_per_version")
@@ -43,6 +49,11 @@ class Scheme(models.Model):
     @property
     def tree(self) -> SchemeTree:
         return published_tree(self.pk) if self.published_at else parse_scheme(self.document)
+
+    @property
+    def checksum(self) -> str:
+        content = json.dumps([self.document, self.successors], sort_keys=True)
+        return hashlib.sha256(content.encode()).hexdigest()[:16]
 
 
 def published_tree(scheme_id: UUID) -> SchemeTree:
@@ -78,6 +89,7 @@ class Study(models.Model):
     summariser = models.CharField(max_length=10, choices=Summariser, default=Summariser.EXTRACTIVE)
     orders_queue = models.BooleanField(default=False)  # By what a model would learn most from.
     retrain_after = models.PositiveIntegerField(default=0)  # New finals; 0 for never.
+    records_chains = models.BooleanField(default=True, db_default=True)  # If its scheme has any.
     requires_pass = models.BooleanField(default=False)
     pass_mark = models.FloatField(default=0.7)
     gold_share = models.FloatField(default=0.05)
@@ -85,6 +97,7 @@ class Study(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
 
     role: Any  # The visitor's, set by `access_study`.
+    from_posts = FromPosts(unrelated="llm_strategy")
 
     @classmethod
     def firsts(cls) -> models.QuerySet[Study]:

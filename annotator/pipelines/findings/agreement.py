@@ -14,7 +14,8 @@ from annotator.domain.findings.agreement import agreement, pair_agreements
 from annotator.domain.findings.anchoring import Tally, anchoring, stands_out, tally
 from annotator.domain.findings.confusion import confusions
 from annotator.domain.findings.ratings import Answer, Ratings
-from annotator.models import AgreementCount, Job, Study
+from annotator.models import Job, Study
+from annotator.models.findings import Analysis
 from annotator.pipelines.operations.running import Run
 from annotator.queries.findings.first_answers import FirstAnswer, first_answers, work_stamp
 from annotator.queries.findings.progress import corpus_figures
@@ -26,9 +27,9 @@ MOST_PERIODS = 12
 MOST_CONFUSIONS = 150
 
 
-def current_count(study: Study) -> tuple[AgreementCount | None, Job | None]:
+def current_count(study: Study) -> tuple[Analysis | None, Job | None]:
     """Return the last count, and the job that is renewing it. A small study is counted at once."""
-    count = AgreementCount.objects.filter(study=study).first()
+    count = Analysis.objects.filter(study=study, kind="agreement").first()
     if count and count.stamp == work_stamp(study):
         return count, None
     work = (study.assignments.filter(rater__isnull=False), study.items.filter(state="final"))
@@ -42,14 +43,16 @@ def recount(run: Run) -> dict[str, Any]:
     return {}
 
 
-def store_count(study: Study) -> AgreementCount:
+def store_count(study: Study) -> Analysis:
     """Open items are left out, since a cell's sentences would show their raters' labels."""
     stamp = work_stamp(study)
     figures = agreement_figures(study, counts_open_items=False) | {"corpus": corpus_figures(study)}
-    count = AgreementCount(study=study, figures=figures, stamp=stamp, counted_at=timezone.now())
+    count = Analysis(
+        study=study, kind="agreement", figures=figures, stamp=stamp, counted_at=timezone.now()
+    )
     fields = ["figures", "stamp", "counted_at"]
-    AgreementCount.objects.bulk_create(
-        [count], update_conflicts=True, unique_fields=["study"], update_fields=fields
+    Analysis.objects.bulk_create(
+        [count], update_conflicts=True, unique_fields=["study", "kind"], update_fields=fields
     )
     return count
 

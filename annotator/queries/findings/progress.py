@@ -29,7 +29,9 @@ _LABEL_SETS = """
 
 def state_counts(study: Study) -> dict[str, int]:
     counted = dict(study.items.values_list("state").annotate(n=Count("*")))
-    return {state: counted.get(state, 0) for state in Item.State.values}
+    return {
+        state: counted.get(state, 0) for state in Item.State.values if state != Item.State.CONTEXT
+    }
 
 
 def label_counts(study: Study, *, latest: int | None = None) -> Counter[tuple[str, str]]:

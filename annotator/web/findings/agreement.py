@@ -118,7 +118,9 @@ def methods_report(request: Request, study: Study) -> HttpResponse:
     context = {
         "splits": Split.labels,
         "versions": versions(study).exclude(published_at=None).defer("document"),
-        "models": study.trained_models.exclude(test=None).order_by("-is_in_use", "-number")[:5],
+        "models": study.trained_models.filter(test__isnull=False).order_by("-is_in_use", "-number")[
+            :5
+        ],
     }
     counted = _counted(study)
     corpus = counted["figures"]["corpus"] if counted["figures"] else {}

@@ -1,6 +1,6 @@
 """Reading the guide, publishing its draft, and seeing what each version changed."""
 
-from typing import Any
+from typing import NamedTuple
 
 from django import forms
 from django.contrib import messages
@@ -10,7 +10,8 @@ from django.utils.translation import gettext_lazy as _
 
 from annotator.access import Right, may, visible_items
 from annotator.actions.studies import guide as actions
-from annotator.domain.studies.scheme_changes import word_difference
+from annotator.domain.studies.scheme_changes import Change, Edit, word_difference
+from annotator.domain.studies.schemes import SchemeTree
 from annotator.models import Scheme, Study
 from annotator.queries.studies.schemes import affected_items, changes_in, draft_of, versions
 from annotator.web.forms import text_area
@@ -20,22 +21,27 @@ from annotator.web.guards import Request, attempt, page_of, posted, study_view
 @study_view(Right.READ)
 def guide(request: Request, study: Study) -> HttpResponse:
     published = versions(study).exclude(published_at=None).defer("document").reverse()
-    return render(request, "studies/guide/guide.html", {"versions": published})
+    return render(request, "studies/guide/guide.html", {"versions": published, "tree": study.tree})
 
 
-def _changes(study: Study, version: Scheme) -> list[dict[str, Any]]:
+class ShownChange(NamedTuple):
+    change: Change
+    tree: SchemeTree  # A version that has the label.
+    edits: list[tuple[Edit, list[tuple[str, str]]]]
+    affected: int | None
+
+
+def _changes(study: Study, version: Scheme) -> list[ShownChange]:
     before = versions(study).filter(version__lt=version.version).last()
     return [
-        {
-            "change": change,
-            "tree": version.tree
-            if change.key in version.tree.by_key or not before
-            else before.tree,
-            "edits": [(edit, word_difference(edit.before, edit.after)) for edit in change.edits],
-            "affected": None
+        ShownChange(
+            change,
+            version.tree if change.key in version.tree.by_key or not before else before.tree,
+            [(edit, word_difference(edit.before, edit.after)) for edit in change.edits],
+            None
             if change.affected_key is None or not may(study, Right.REVIEW)
             else affected_items(study, version, change.affected_key).count(),
-        }
+        )
         for change in changes_in(study, version)
     ]
 
@@ -50,7 +56,7 @@ def guide_version(request: Request, study: Study, number: int) -> HttpResponse:
     return render(
         request,
         "studies/guide/version.html",
-        {"version": version, "changes": _changes(study, version)},
+        {"version": version, "tree": version.tree, "changes": _changes(study, version)},
     )
 
 
@@ -68,7 +74,10 @@ def affected(request: Request, study: Study, number: int, key: str) -> HttpRespo
     return render(
         request,
         "studies/guide/affected.html",
-        {"page": page_of(request, items.select_related("post").order_by("pk"))},
+        {
+            "page": page_of(request, items.select_related("post").order_by("pk")),
+            "gold": study.gold.filter(item__in=affected_items(study, version, touched)).count(),
+        },
     )
 
 
@@ -95,7 +104,9 @@ def guide_draft(request: Request, study: Study) -> HttpResponse:
         lambda note: redirect(
             "guide_version",
             study.pk,
-            actions.publish_draft(study, note, actor=request.user).version,
+            actions.publish_draft(
+                study, note, seen=request.POST.get("version", ""), actor=request.user
+            ).version,
         ),
     )
     return published or render(request, "studies/guide/draft.html", context)

@@ -20,6 +20,14 @@ from annotator.web.wording import WORDS
 LANGUAGES = {"en": "English", "zh": "中文", "es": "Español"}
 
 
+def _saved(tree: SchemeTree, label: Label) -> dict[str, str]:
+    return {
+        f"{name}_{code}": text if isinstance(text, str) else "\n".join(text)
+        for name in TRANSLATED_FIELDS
+        for code, text in (dict.fromkeys(LANGUAGES, "") | getattr(label, name)).items()
+    } | {"shortcut": tree.shortcuts.get(label.key, "")[-1:]}
+
+
 class LabelForm(forms.Form):
     parent = forms.ChoiceField(label=_("Subtype of"), required=False)
     key = forms.SlugField(
@@ -36,38 +44,37 @@ class LabelForm(forms.Form):
     )
 
     def __init__(self, data: Any, tree: SchemeTree, label: Label | None) -> None:
-        super().__init__(
-            data, initial={"shortcut": tree.shortcuts.get(label.key, "")[-1:]} if label else {}
-        )
+        super().__init__(data, initial=_saved(tree, label) if label else {})
         offer(self, "parent", [("", _("None")), *label_choices(tree)])
         if label:
             del self.fields["parent"], self.fields["key"]
         for code, language in LANGUAGES.items():
             for name in TRANSLATED_FIELDS:
-                value = getattr(label, name).get(code, "") if label else ""
                 self.fields[f"{name}_{code}"] = forms.CharField(
                     label=f"{WORDS['field'][name]} ({language})",
                     required=False,
-                    initial=value if isinstance(value, str) else "\n".join(value),
                     widget=forms.TextInput if name == "name" else text_area(3),
                     help_text=_("One on each line.") if name == "examples" else "",
                 )
 
-    def label_fields(self) -> dict[str, Any]:
-        data = self.cleaned_data
-        fields: dict[str, Any] = {
-            name: {
+    def label_fields(self) -> actions.Wording:
+        def texts(name: str) -> dict[str, str]:
+            return {
                 code: text.replace("\r\n", "\n")
                 for code in LANGUAGES
-                if (text := data[f"{name}_{code}"])
+                if (text := self.cleaned_data[f"{name}_{code}"])
             }
-            for name in TRANSLATED_FIELDS
-        }
-        fields["examples"] = {
-            code: list(filter(str.strip, text.split("\n")))
-            for code, text in fields["examples"].items()
-        }
-        return fields | {"shortcut": data["shortcut"]}
+
+        return actions.Wording(
+            name=texts("name"),
+            definition=texts("definition"),
+            examples={
+                code: list(filter(str.strip, text.split("\n")))
+                for code, text in texts("examples").items()
+            },
+            not_to_confuse=texts("not_to_confuse"),
+            shortcut=self.cleaned_data["shortcut"],
+        )
 
 
 class RetireForm(forms.Form):

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotator.access import Right
 from annotator.actions.studies.projects import SETTINGS, configure_study
+from annotator.domain.pathways.chains import can_chain
 from annotator.models import Study
 from annotator.web.forms import PercentField
 from annotator.web.guards import Request, attempt, posted, study_view
@@ -19,6 +20,13 @@ class SettingsForm(forms.Form):
         min_value=1,
         max_value=10,
         help_text=_("A change applies to posts that nobody has begun."),
+    )
+    records_chains = forms.BooleanField(
+        label=_("Raters group sentences into chains"),
+        required=False,
+        help_text=_(
+            "A chain joins an event to the belief, consequence and disputation that go with it."
+        ),
     )
     shows_suggestions = forms.BooleanField(label=_("Show the model’s suggestions"), required=False)
     holdback_share = PercentField(
@@ -48,6 +56,8 @@ class SettingsForm(forms.Form):
 @study_view(Right.MANAGE, "GET", "POST")
 def study_settings(request: Request, study: Study) -> HttpResponse:
     form = SettingsForm(posted(request), initial={name: getattr(study, name) for name in SETTINGS})
+    if not can_chain(study.tree):
+        del form.fields["records_chains"]
 
     def save(**settings: Any) -> HttpResponse:
         configure_study(study, actor=request.user, **settings)

@@ -1,6 +1,11 @@
+import json
+
 import pytest
+from django.utils.html import escape
 
 from annotator.queries.findings.progress import label_counts
+from annotator.queries.studies.schemes import draft_of
+from annotator.web.staleness import saved_values
 from tests.cast import command, final_labels, read_lines
 
 
@@ -88,3 +93,40 @@ def test_a_settled_training_sentence_becomes_an_example(study, jia, sara, item):
     sara.posts("example", study, item.pk, unit=0, key="a.social")
     publishes(sara, study)
     assert "We argued again." in jia.reads("guide", study)
+
+
+def test_a_new_subtype_never_takes_the_key_of_a_main_label(study, sara):
+    sara.posts("new_label", study, save="", parent="b", key="other", name_en="Other")
+    refused = sara.posts("guide_label", study, "b.other", save="", name_en="Other", shortcut="a")
+    assert "“b.other” and “a” both have the shortcut" in refused.text
+    sara.posts("new_label", study, save="", key="goal", name_en="Goal")
+    publishes(sara, study)
+    assert (study.tree.shortcuts["b.other"], study.tree.shortcuts["goal"]) == ("bf", "e")
+
+
+def test_a_label_needs_a_name(study, sara):
+    assert "Give the label a name" in sara.posts("new_label", study, save="", key="blank").text
+    assert "Give the label a name" in sara.posts("guide_label", study, "a", save="").text
+    assert draft_of(study) is None
+
+
+def test_two_people_editing_one_label_overwrite_nothing(study, ada, sara):
+    form = sara.gets("guide_label", study, "a.life").context["form"]
+    page = form.initial | {"saw": json.dumps(saved_values(form)), "save": ""}
+    sara.posts("guide_label", study, "a.life", **page | {"name_en": "Daily life"})
+    seen = draft_of(study).checksum
+
+    ada.posts("guide_label", study, "a.life", **page | {"definition_en": "Money and home."})
+    clash = ada.posts("guide_label", study, "a.life", **page | {"name_en": "Living"})
+    assert "changed to “Daily life”" in clash.text and "Living" in clash.text
+    label = draft_of(study).tree.by_key["a.life"]
+    assert (label.name["en"], label.definition["en"]) == ("Daily life", "Money and home.")
+    assert "Read it again" in sara.posts("guide_draft", study, version=seen).text
+
+
+def test_every_version_can_be_read_in_full(study, jia, sara):
+    before = study.tree.by_key["a.life"].definition["en"]
+    sara.posts("guide_label", study, "a.life", save="", name_en="Life", definition_en="Money.")
+    publishes(sara, study)
+    assert escape(before) in jia.reads("guide_version", study, 1)
+    assert escape(before) not in jia.reads("guide", study)
