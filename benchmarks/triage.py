@@ -1,17 +1,12 @@
-"""Finding people at risk: on timelines, in single posts, and in time."""
+"""Finding people at risk: on timelines, and in time."""
 
 import json
 import time
-from pathlib import Path
 from urllib.request import Request, urlopen
 
-import numpy as np
-
 from annotator.formats.datasets.writers.posts import write_lines
-from benchmarks.corpora import json_lines, made_up_posts, suicide_risk, table
+from benchmarks.corpora import json_lines, made_up_posts, table
 from benchmarks.homes import scratch_home
-from inference.classifiers import load_classifier
-from inference.classifiers.starter import triage_starter
 from inference.timelines.metrics import alarm_figures
 from tests.serving import serving
 
@@ -45,38 +40,6 @@ def timelines(data, recipes):
                 "seconds": seconds
             }
     return figures
-
-
-def triage_scores(data):
-    """Run inside the home, with the model and threshold that screening would use."""
-    from annotator.models import Project
-    from annotator.pipelines.privacy.masking import masked_texts
-    from annotator.queries.triage import risk_model
-
-    posts, project = suicide_risk(Path(data), "test"), Project.objects.get()
-    chosen = risk_model(project)
-    model = load_classifier(chosen.model.folder) if chosen.model else triage_starter()
-    scores = model.predict_proba(masked_texts([post.text.text for post in posts]))[
-        :, model.keys.index("high")
-    ]
-    truth, flagged = (
-        np.array(["high" in post.labels for post in posts]),
-        scores >= chosen.threshold(project),
-    )
-    shares = {"recall": flagged[truth], "precision": truth[flagged], "flagged": flagged}
-    return {name: round(share.mean(), 3) for name, share in shares.items()}
-
-
-def risk_recall(data):
-    """The model's score alone. Phrases add flags, and never take one away."""
-    with scratch_home() as pathways:
-        flags = ["--project", "r", "--scheme", "suicide-risk"]
-        pathways(
-            "import_posts", data / "weibo" / "suicide_train_LLM.csv", *flags, "--split", "train"
-        )
-        starter = pathways.inside(triage_scores, str(data))
-        pathways("train", *flags, "--promote")
-        return {"starter": starter, "quick": pathways.inside(triage_scores, str(data))}
 
 
 def go_live():
@@ -149,6 +112,5 @@ def live_flag(data):
 ROWS = {
     "timelines": lambda data: timelines(data, ["starter", "quick", "best"]),
     "timelines-paper": lambda data: timelines(data, ["paper"]),
-    "risk-recall": risk_recall,
     "live-flag": live_flag,
 }

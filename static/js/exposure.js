@@ -3,6 +3,12 @@ const BREAK_MS = 5 * 60000; // A pause this long counts as one.
 const notice = document.getElementById("notice");
 const reminder = document.getElementById("break");
 
+// Django changes this cookie at each sign-in, so a choice does not pass to whoever comes next.
+const signIn = document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1];
+if ((sessionStorage.getItem("sign-in") ?? signIn) !== signIn)
+  for (const name of ["opens-flagged", "working"]) sessionStorage.removeItem(name);
+sessionStorage.setItem("sign-in", signIn);
+
 /** Resolves to "open" or "decline". Until then, nothing of the post is on the page. */
 export function passNotice(kind) {
   if (!kind || sessionStorage.getItem("opens-flagged")) return "open";

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_noop
 
 from annotator.access import Right, has_second_factor, require
 from annotator.actions.privacy.audit import record
-from annotator.actions.triage.scoring import request_rescoring
+from annotator.actions.triage.scoring import choose_sensitivity
 from annotator.domain.errors import Refusal
 from annotator.domain.hosts import check_address
 from annotator.models import Flag, Project, User
@@ -27,7 +27,12 @@ FREE_TEXT = {"protocol", "webhook_url"}
 
 @transaction.atomic
 def configure_project(
-    project: Project, *, erases_expired: bool = False, actor: User | None, **settings: Any
+    project: Project,
+    *,
+    sensitivity: str = "",
+    erases_expired: bool = False,
+    actor: User | None,
+    **settings: Any,
 ) -> str:
     """Return the webhook's new secret, if its address is new. It is not shown again."""
     require(actor, project.pk, Right.MANAGE)
@@ -52,9 +57,15 @@ def configure_project(
         project.webhook_secret = encrypt(secret)
     project.save()
     if changed.get("is_live"):  # Deadlines start now, not when the data was still historical.
-        project.flags.filter(state=Flag.State.OPEN).update(raised_at=timezone.now())
-    if "recall_target" in changed:
-        request_rescoring(project)
+        project.flags.filter(state=Flag.State.OPEN).update(
+            raised_at=timezone.now(), is_overdue=False
+        )
+    if "webhook_url" in changed:
+        project.deliveries.filter(user=None).update(failures=0, cause="")
+    if changed.keys() & {"is_live", "webhook_url"}:
+        project.deliveries.update(due_at=timezone.now())
+    if sensitivity:
+        choose_sensitivity(project, sensitivity, actor=actor)
     if changed:
         details: dict[str, Any] = changed | dict.fromkeys(FREE_TEXT & changed.keys(), "changed")
         record("project.configured", project, actor=actor, project_id=project.pk, **details)

@@ -1,4 +1,4 @@
-"""Masking posts, scoring their risk and opening their items, in queue order.
+"""Scoring posts' risk, masking them and opening their items, in queue order.
 
 The models run outside any transaction, and each write checks that it is still needed. So a
 worker and a command can screen one study at once, and an import never waits for either.
@@ -6,29 +6,30 @@ worker and a command can screen one study at once, and an import never waits for
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
+from functools import partial
+from typing import TypedDict
 
 import orjson
-from django.db import connection, transaction
-from django.db.models import F, Max, Q
+from django.db import connection
+from django.db.models import F, Max, QuerySet
 
 from annotator.actions.labelling.settling import compare
 from annotator.actions.learning.suggestions import request_suggestions
+from annotator.actions.posts.conversations import leave_as_context
 from annotator.actions.posts.screening import TO_SCREEN, request_screening
-from annotator.actions.triage.flags import Finding, raise_flags
-from annotator.actions.triage.scoring import TO_SCORE
+from annotator.actions.triage.timelines import send_back_outdated
 from annotator.domain.posts.languages import language_of
-from annotator.domain.posts.sentences import sentence_spans
-from annotator.domain.triage import risk_phrases
 from annotator.models import Assignment, Item, Job, Post, Prediction, Study
 from annotator.models.privacy.encryption import decrypt
+from annotator.models.privacy.freshness import afresh, fresh_write
 from annotator.models.sql import bound_query
 from annotator.pipelines.explaining import NoEncoder
 from annotator.pipelines.operations.running import Run, Watcher
-from annotator.pipelines.privacy.masking import masked_texts
-from annotator.pipelines.triage.scoring import score_risk
+from annotator.pipelines.privacy.masking import masked_posts
+from annotator.pipelines.triage.scoring import flag_phrases, originals, score_risk
 from annotator.pipelines.triage.timelines import follow_timelines
 from annotator.queries.labelling.answers import latest_answers_by_item
+from inference.sentences import sentence_spans
 
 FIRST_BATCH = 16  # Small, so that labelling starts at once.
 SCORED_BATCH = 64
@@ -42,7 +43,6 @@ _STORE_POSTS = """
     WHERE annotator_post.id = new.id AND annotator_post.id = ANY(ARRAY(
         SELECT id FROM annotator_post WHERE id = ANY(%(ids)b::bigint[]) AND text = ''
         ORDER BY id FOR NO KEY UPDATE))
-    RETURNING new.id
 """
 _LOCK_ITEMS = """
     SELECT item.id, item.state = 'screening', item.spans::text, item.final_id, post.text,
@@ -67,7 +67,11 @@ _OPEN_FIRST_SEATS = """
 """
 
 
-def screen(run: Run) -> dict[str, Any]:
+class Screened(TypedDict):
+    screened: int
+
+
+def screen(run: Run) -> Screened:
     """Beside a job that is on the backlog already, this one takes only what is urgent."""
     study, done = run.study, 0
     waiting = study.items.filter(TO_SCREEN)
@@ -79,11 +83,9 @@ def screen(run: Run) -> dict[str, Any]:
     total = waiting.count()
     while ids := _next_ids(study, waiting, SCORED_BATCH if done else FIRST_BATCH):
         run.progress(done, max(total, done + len(ids)))
-        posts = _mask_posts(study, ids)
-        # With no encoder, posts stay visibly unscored and labelling goes on.
-        with suppress(NoEncoder):
-            score_risk(run, list(posts.filter(TO_SCORE).only("text", "author", "is_flagged")))
-        _open_items(study, ids)
+        # First, since masking refuses where it has no name recogniser.
+        _score(study, _posts_shown(study, Item.objects.filter(pk__in=ids)))
+        afresh(study.project_id, partial(_prepare, study, ids))
         if study.is_timeline:
             with suppress(NoEncoder):
                 follow_timelines(run, list(study.items.filter(pk__in=ids).select_related("post")))
@@ -100,8 +102,11 @@ def screen_study(study: Study, progress: Watcher | None = None) -> int:
     waiting = study.items.filter(TO_SCREEN)
     total, done = waiting.count(), 0
     while ids := _next_ids(study, waiting, BATCH):
-        _mask_posts(study, ids)
-        _open_items(study, ids)
+        if study.is_timeline:  # A label must not pass for final if new messages would reopen it.
+            _score(study, _posts_shown(study, waiting.filter(pk__in=ids, has_news=True)))
+        posts = _posts_shown(study, Item.objects.filter(pk__in=ids))
+        flag_phrases(originals(posts.filter(risk=None, text="")))
+        afresh(study.project_id, partial(_prepare, study, ids))
         done += len(ids)
         if progress:
             progress(done, max(total, done))
@@ -109,7 +114,7 @@ def screen_study(study: Study, progress: Watcher | None = None) -> int:
     return done
 
 
-def _next_ids(study: Study, waiting: Any, size: int) -> list[int]:
+def _next_ids(study: Study, waiting: QuerySet[Item], size: int) -> list[int]:
     ids = waiting.order_by("-is_urgent", "pk").values_list("pk", flat=True)
     return list(ids[: TIMELINE_BATCH if study.is_timeline else size])
 
@@ -120,40 +125,35 @@ def _refresh_statistics(screened: int) -> None:
             cursor.execute("ANALYZE annotator_item, annotator_assignment")
 
 
-def _mask_posts(study: Study, item_ids: Sequence[int]) -> Any:
-    """Return all the posts that these items show."""
-    items = Item.objects.filter(pk__in=item_ids)
-    own = (
-        Q(author__in=items.values("post__author"))
-        if study.is_timeline
-        else Q(pk__in=items.values("post"))
-    )
-    shown = Post.objects.filter(own)
+def _posts_shown(study: Study, items: QuerySet[Item]) -> QuerySet[Post]:
+    if study.is_timeline:
+        return Post.objects.filter(author__in=items.values("post__author"))
+    return Post.objects.filter(pk__in=items.values("post"))
+
+
+def _score(study: Study, posts: QuerySet[Post]) -> None:
+    texts = originals(posts.filter(risk=None))
+    try:
+        score_risk(study.project, texts)
+    except NoEncoder:  # They stay visibly unscored, and labelling goes on.
+        flag_phrases(texts)
+
+
+def _prepare(study: Study, item_ids: Sequence[int]) -> None:
+    shown = _posts_shown(study, Item.objects.filter(pk__in=item_ids))
     posts = list(shown.filter(text="").only("original", "language", "author"))
-    originals = [decrypt(post.original) for post in posts]
+    texts = [decrypt(post.original) for post in posts]
     languages = [
-        post.language or language_of(text) for post, text in zip(posts, originals, strict=True)
+        post.language or language_of(text) for post, text in zip(posts, texts, strict=True)
     ]
-    new = {
-        "ids": [post.pk for post in posts],
-        "texts": masked_texts(originals, languages),
-        "languages": languages,
-    }
-    with transaction.atomic():
-        stored = {pk for (pk,) in bound_query(_STORE_POSTS, new)}
-        # In the original, since a wrong mask could hide the very words.
-        phrases = [
-            (post, risk_phrases(text))
-            for post, text in zip(posts, originals, strict=True)
-            if post.pk in stored
-        ]
-        raise_flags(
-            study.project_id, [Finding(post, *found) for post, found in phrases if found.kinds]
-        )
-    return shown
+    masked = masked_posts(study.project_id, posts, texts, languages)
+    ids = [post.pk for post in posts]
+    with fresh_write():
+        bound_query(_STORE_POSTS, {"ids": ids, "texts": masked, "languages": languages})
+    _open_items(study, item_ids)
 
 
-@transaction.atomic
+@fresh_write()
 def _open_items(study: Study, item_ids: Sequence[int]) -> None:
     ids, cuts = [], []
     untouched: list[int] = []
@@ -169,8 +169,10 @@ def _open_items(study: Study, item_ids: Sequence[int]) -> None:
     bound_query(_STORE_ITEMS, {"ids": ids, "spans": cuts, "is_timeline": study.is_timeline})
     bound_query(_OPEN_FIRST_SEATS, [untouched])
     _resume(rated, study)
+    leave_as_context(study, ids)
     if study.is_timeline:
         Prediction.objects.filter(item__in=ids).update(source="")
+        send_back_outdated(Item.objects.filter(pk__in=ids))  # An imported label is final only now.
     if untouched or rated or study.is_timeline:
         request_suggestions(study)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from annotator.actions.triage.flags import Finding, raise_flags
+from annotator.actions.triage.flags import raise_flags
 from annotator.domain.studies.schemes import builtin_scheme
 from annotator.models import Item, Post, Prediction, Study
 from annotator.models.learning.embeddings import StoredVectors
@@ -35,14 +35,14 @@ def follow_timelines(run: Run, items: Sequence[Item]) -> None:
             .values_list("pk", flat=True)
         )
         alarms = dict(Prediction.objects.filter(item__in=ids).values_list("item", "alarm"))
-        findings = []
+        alarming = []
         for at, (item, posts) in enumerate(timelines):
             if item.pk not in present:
                 continue
             alarm = alarms.get(item.pk)
             if curves and not alarm and (number := first_alarm(curves[at])):
                 alarm = posts[number - 1].pk
-                findings.append(Finding(posts[number - 1], ["alarm"]))
+                alarming.append(alarm)
             scores = sigmoid(curves[at]).round(4).tolist() if curves else [None] * len(posts)
             Prediction(
                 item=item,
@@ -56,7 +56,7 @@ def follow_timelines(run: Run, items: Sequence[Item]) -> None:
                     for post, score in zip(posts, scores, strict=True)
                 ],
             ).save()
-        raise_flags(study.project_id, findings)
+        raise_flags(alarming, "alarm")
 
 
 def _distortions(study: Study, posts: Sequence[Post]) -> dict[int, list[str]]:

@@ -9,10 +9,10 @@ from django.utils.translation import gettext_lazy as _
 from annotator.access import Right
 from annotator.actions.triage.settings import LIMITS, configure_project
 from annotator.models import Study
+from annotator.models.triage import ProjectScreen
+from annotator.queries.triage.flags import failing_deliveries
 from annotator.web.forms import LiveField, text_area
 from annotator.web.guards import Request, attempt, posted, study_view
-from annotator.web.triage.flags import threshold_context
-from inference.classifiers.recall import RECALLS
 
 
 def _number(name: str, label: Any, help_text: Any = "") -> forms.IntegerField:
@@ -31,10 +31,12 @@ class SafeguardsForm(forms.Form):
             "What a senior must do about a flag, and whom to call. It is shown beside every flag."
         ),
     )
-    recall_target = forms.TypedChoiceField(
-        label=_("Share of high-risk posts to find"),
-        coerce=float,
-        choices=[(one, f"{one:.0%}") for one in RECALLS],
+    sensitivity = forms.ChoiceField(
+        label=_("How readily a post is flagged"),
+        choices=ProjectScreen.Sensitivity.choices,
+        widget=forms.RadioSelect,
+        required=False,
+        help_text=_("A change screens all posts again. Flags that a senior has taken stay."),
     )
     deadline_minutes = _number(
         "deadline_minutes",
@@ -64,12 +66,14 @@ class SafeguardsForm(forms.Form):
 
 @study_view(Right.MANAGE, "GET", "POST")
 def safeguards(request: Request, study: Study) -> HttpResponse:
-    form = SafeguardsForm(posted(request), initial=vars(study.project))
+    sensitivity = ProjectScreen.of(study.project_id).sensitivity
+    form = SafeguardsForm(
+        posted(request), initial=vars(study.project) | {"sensitivity": sensitivity}
+    )
 
     def show(**more: Any) -> HttpResponse:
-        return render(
-            request, "triage/settings.html", {"form": form} | threshold_context(study) | more
-        )
+        context = {"form": form, "failing": failing_deliveries(study.project)}
+        return render(request, "triage/settings.html", context | more)
 
     def save(**settings: Any) -> HttpResponse:
         secret = configure_project(study.project, actor=request.user, **settings)

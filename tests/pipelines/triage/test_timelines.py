@@ -1,14 +1,12 @@
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
+from annotator.actions.triage.flags import escalate
 from annotator.domain.errors import Refusal
 from annotator.domain.studies.schemes import builtin_scheme
 from annotator.formats.posts.gold import read_gold
 from annotator.models import Flag, Item, Post, Prediction, Study
 from inference.classifiers import Example, Task, load_classifier, train
-from inference.classifiers.recall import recall_table
 from inference.timelines import paper
 from inference.timelines.messages import joined
 from inference.timelines.metrics import alarm_figures, early_figures
@@ -77,15 +75,6 @@ def test_the_worked_case_of_the_evaluation_script():
     assert (
         early_figures([True, False], [np.array([-1, 2]), np.array([1])])["precision_at"]["1"]["5"]
         == 0.2
-    )
-
-
-@given(st.lists(st.floats(0, 1), min_size=20, max_size=200))
-def test_a_threshold_finds_at_least_its_share(scores):
-    scores = np.array(scores)
-    table = recall_table(scores, np.ones(len(scores), bool))
-    assert len(table) == 4 and all(
-        (scores >= row["threshold"]).mean() >= row["target"] for row in table
     )
 
 
@@ -239,3 +228,45 @@ def test_raters_mark_an_onset_and_a_different_one_is_a_dispute(ada, jia, jon, sa
     ada.posts("erase", study, post=first.pk)
     work_off()
     assert Item.objects.get().post == second and "Two." in sara.reads("review_item", study, item.pk)
+
+
+@pytest.mark.parametrize("is_served", [True, False])
+def test_a_label_covers_what_its_rater_saw_and_a_new_flag_sends_it_back(
+    is_served, ada, sara, tmp_path
+):
+    def exported(*flags):
+        path = tmp_path / "out.jsonl"
+        command("export_dataset", "--project", "tl", "--format", "jsonl", "--output", path, *flags)
+        return {len(row["messages"]): row["units"][0]["labels"] for row in read_lines(path)}
+
+    study = ada.opens_study(sara, scheme=SCHEME, name="tl")
+    load(tmp_path, {"user0": ["Nice weather."], "user2": ["A walk.", "A good book."]}, "train")
+    assert exported() == {1: ["low"], 2: ["low"]}
+    later = {"user0": ["We made soup.", "The bus was late."], "user2": [OWN.format(1)]}
+    command("import_posts", write(tmp_path / "later.jsonl", later), "--project", "tl")
+    if is_served:
+        work_off()
+    assert exported() == {1: ["low"]}
+    [item] = sara.disputes(study)
+    assert item.dispute == "news"
+
+    version = sara.gets("review_item", study, item.pk).context["desk"]["version"]
+    onset = Post.objects.get(text=OWN.format(1)).pk
+    sara.sends(
+        "decide", study, item.pk, labels=[["high"]], reason="Now", version=version, onset=onset
+    )
+    assert exported() == {1: ["low"], 3: ["high"]}
+
+
+def test_a_message_that_is_flagged_after_the_label_sends_it_back_unless_its_rater_saw_it(
+    ada, jia, sara
+):
+    study = ada.opens_study(jia, sara, scheme="depression", raters_per_item=1)
+    item = ada.adds_post(study, "We made soup.", author="kit")
+    jia.submits(item, {0: "control"})
+    ada.adds_posts(study, {"text": "The bus was late.", "author": "kit"})
+    seen, unseen = Post.objects.order_by("pk")
+    escalate(seen, actor=sara.user)
+    assert sara.disputes(study) == []
+    escalate(unseen, actor=sara.user)
+    assert sara.disputes(study) == [item]

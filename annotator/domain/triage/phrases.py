@@ -4,10 +4,9 @@ Negation is ignored on purpose: "I won't overdose" costs a senior a glance, and 
 """
 
 import re
-from typing import NamedTuple
 
-from annotator.domain.choices import Span
-from annotator.domain.posts.sentences import sentence_spans
+from annotator.domain.triage.assessment import Assessment
+from inference.sentences import sentence_spans
 
 _DIE = r"(?:kill(?:ing)? myself|end(?:ing)? (?:it all|my (?:own )?life)|tak(?:e|ing) my (?:own )?life|commit(?:ting)? suicide)"
 _MORIR = r"(?:suicidarme|matarme|quitarme la vida|acabar con (?:todo|mi vida)|quitarme de en medio)"
@@ -41,12 +40,7 @@ _TIME = re.compile(
 _WISH = re.compile(rf"{_DIE}|{_MORIR}|自杀|去死", re.IGNORECASE)
 
 
-class Phrases(NamedTuple):
-    kinds: list[str]  # Of "plan", "means" and "time".
-    sentences: list[Span]
-
-
-def risk_phrases(text: str) -> Phrases:
+def risk_phrases(text: str) -> Assessment:
     """A time counts beside a plan or a means, or in one sentence with words of suicide."""
     places = {
         kind: [match.start() for match in pattern.finditer(text)]
@@ -54,7 +48,7 @@ def risk_phrases(text: str) -> Phrases:
     }
     is_explicit = any(places.values())
     if not is_explicit and not _WISH.search(text):
-        return Phrases([], [])
+        return Assessment(None)
     spans = sentence_spans(text)
     places["time"] = [
         start
@@ -62,7 +56,8 @@ def risk_phrases(text: str) -> Phrases:
         if _TIME.search(text, start, end) and (is_explicit or _WISH.search(text, start, end))
     ]
     starts = [start for own in places.values() for start in own]
-    return Phrases(
+    return Assessment(
+        None,
         [kind for kind, own in places.items() if own],
         [[start, end] for start, end in spans if any(start <= at < end for at in starts)],
     )
