@@ -4,9 +4,9 @@ import random
 import statistics
 import time
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import product
-from typing import TypedDict
+from typing import Any
 
 from django.db import transaction
 from django.urls import reverse
@@ -24,7 +24,7 @@ from annotator.pipelines.pathways.summarisers import (
     summary_examples,
     summary_figures,
 )
-from annotator.queries.datasets import Row, study_rows
+from annotator.queries.datasets import study_rows
 from annotator.queries.learning import model_in_use
 from annotator.queries.llm import endpoint_of
 from inference.classifiers import Example, Task
@@ -35,38 +35,7 @@ SUMMARY_SAMPLE = 50
 COMPARED_MODELS = 3
 
 
-class StrategyResult(TypedDict):
-    strategy: str
-    version: int
-    temperature: float | None
-    f1: float
-    spread: float | None
-    refusals: int
-    failures: dict[str, int]
-    tokens: int
-    cost: float
-    seconds: float
-
-
-class ModelResult(TypedDict):
-    name: str  # Empty for the starter model.
-    f1: float
-    seconds: float
-
-
-class Trial(TypedDict):
-    posts: int
-    strategies: list[StrategyResult]
-    models: list[ModelResult]
-    url: str
-
-
-class SummaryTrial(TypedDict):
-    summarisers: list[Mapping[str, object]]
-    url: str
-
-
-def _validation_sample(study: Study, size: int, *, of_summaries: bool) -> list[Row]:
+def _validation_sample(study: Study, size: int, *, of_summaries: bool) -> list[dict[str, Any]]:
     with transaction.atomic():
         rows = study_rows(study, is_final_only=not of_summaries, shows_open_answers=False)
         rows_kept = [
@@ -91,16 +60,15 @@ def compare_strategies(
     repeats: int,
     posts: int,
     per_label: int,
-) -> Trial:
+) -> dict[str, Any]:
     """A post that the model fails on counts as all missed, and among the failures."""
     study, task = run.study, task_for(run.study.tree)
     rows = _validation_sample(study, posts, of_summaries=False)
     examples = [example for row in rows for example in examples_of(row)]
-    total, done = len(strategies) * len(temperatures) * repeats * len(rows), 0
-    results: list[StrategyResult] = []
+    total, done, results = len(strategies) * len(temperatures) * repeats * len(rows), 0, []
 
     def report(answered: int, _: int) -> None:
-        run.progress(done + answered, total, stage=run.job.details.get("stage"))
+        run.progress(done + answered, total)
 
     for strategy, temperature in product(strategies, temperatures):
         prompter = Prompter(study, strategy, per_label)
@@ -147,11 +115,11 @@ def compare_strategies(
     }
 
 
-def _supervised(study: Study, task: Task, examples: list[Example]) -> list[ModelResult]:
+def _supervised(study: Study, task: Task, examples: list[Example]) -> list[dict[str, Any]]:
     models = study.trained_models.filter(purpose=TrainedModel.Purpose.LABELS).order_by(
         "-is_in_use", "-number"
     )
-    results: list[ModelResult] = []
+    results = []
     for model in [*models[:COMPARED_MODELS], None]:
         try:
             if classifier := classifier_of(model, study.tree):
@@ -164,16 +132,16 @@ def _supervised(study: Study, task: Task, examples: list[Example]) -> list[Model
     return results
 
 
-def compare_summarisers(run: Run) -> SummaryTrial:
+def compare_summarisers(run: Run) -> dict[str, Any]:
     study = run.study
     examples = summary_examples(_validation_sample(study, SUMMARY_SAMPLE, of_summaries=True))
     kinds = [Study.Summariser.EXTRACTIVE]
     kinds += [Study.Summariser.LOCAL] if model_in_use(study, TrainedModel.Purpose.SUMMARIES) else []
     kinds += [Study.Summariser.LLM] if endpoint_of(study) else []
-    results: list[Mapping[str, object]] = []
+    results = []
     with explained():
         for done, kind in enumerate(kinds):
             run.progress(done, len(kinds))
             summariser = summariser_for(study, kind, run.job.created_by)
-            results.append({"summariser": kind, **summary_figures(summariser, examples)})
+            results.append({"summariser": kind} | summary_figures(summariser, examples))
     return {"summarisers": results, "url": reverse("prompt_lab", args=[study.pk])}
