@@ -48,6 +48,7 @@ ROLES_WITH: dict[Right, set[str]] = {
     Right.ERASE: {Role.ADMIN},
     Right.AUDIT: {Role.ADMIN},
 }
+SENIORS_JOBS = ("llm.compare_strategies", "llm.compare_summarisers", "learning.find_suspects")
 UNFINISHED = (Assignment.Status.RESERVED, Assignment.Status.CLAIMED)
 
 
@@ -185,11 +186,18 @@ def access_post(study: Study, post_id: int) -> Post:
 
 
 def visible_erasures(user: User) -> QuerySet[Erasure]:
+    """A project's admins see its receipts. Once it is erased, the owner and whoever erased it do."""
     roles = user.memberships.filter(is_active=True, role__in=ROLES_WITH[Right.ERASE])
-    projects = roles.values("project")
-    mine = Q(project_id__in=projects) | Q(created_by=user, kind=Erasure.Kind.PROJECT)
-    return Erasure.objects.filter(mine | Q(kind=Erasure.Kind.PROJECT) if user.is_owner else mine)
+    gone = Erasure.objects.filter(kind=Erasure.Kind.PROJECT)
+    gone = gone if user.is_owner else gone.filter(created_by=user)
+    return Erasure.objects.filter(
+        Q(project_id__in=roles.values("project")) | Q(project_id__in=gone.values("project_id"))
+    )
 
 
 def visible_jobs(user: User, study: Study) -> QuerySet[Job]:
-    return study.jobs.all() if may(study, Right.MANAGE) else study.jobs.filter(created_by=user)
+    """Whoever sees a job may retry it, so one's own go out of sight with the role that began them."""
+    if may(study, Right.MANAGE):
+        return study.jobs.all()
+    kinds = SENIORS_JOBS if may(study, Right.REVIEW) else ()
+    return study.jobs.filter(created_by=user, kind__in=kinds)

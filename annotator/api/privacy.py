@@ -11,7 +11,17 @@ from annotator.models import Erasure, Study, User
 class ErasureSerializer(serializers.ModelSerializer):
     class Meta:
         model = Erasure
-        fields = ["id", "kind", "removed", "downloads", "backups", "created_at", "finished_at"]
+        fields = [
+            "id",
+            "kind",
+            "project_name",
+            "pseudonym",
+            "removed",
+            "downloads",
+            "backups",
+            "created_at",
+            "finished_at",
+        ]
 
 
 class AuthorSerializer(serializers.Serializer):

@@ -18,7 +18,22 @@ class Migration(migrations.Migration):
     dependencies = [("annotator", "0003_triage")]
 
     operations = [
-        migrations.AddField("dataset", "post_ranges", models.JSONField(null=True)),
+        migrations.CreateModel(
+            "HeldItems",
+            [
+                (
+                    "dataset",
+                    models.OneToOneField(
+                        "annotator.dataset",
+                        models.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                    ),
+                ),
+                ("ranges", models.JSONField()),
+            ],
+        ),
         migrations.AddField(
             "erasure", "project_name", models.CharField(blank=True, max_length=100)
         ),
@@ -55,6 +70,8 @@ class Migration(migrations.Migration):
             [
                 ("id", serial()),
                 ("words", models.CharField(max_length=200)),
+                ("is_wanted", models.BooleanField(default=True)),
+                ("is_applied", models.BooleanField(default=False)),
                 ("project", link("project", "never_masked", db_index=False)),
             ],
             options={
@@ -62,5 +79,8 @@ class Migration(migrations.Migration):
                     models.UniqueConstraint(fields=("project", "words"), name="one_per_phrase")
                 ]
             },
+        ),
+        migrations.RunSQL(
+            "UPDATE annotator_erasure SET project_name = name FROM annotator_project project WHERE project.id = project_id; SET CONSTRAINTS ALL IMMEDIATE"
         ),
     ]

@@ -23,15 +23,13 @@ class Dataset(models.Model):
     # Answers on unsettled items could lead an admin who rates, so no page offers this dataset.
     has_open_answers = models.BooleanField(default=False)
     counts = models.JSONField()
-    # Every post that it has ever held, as ranges of ids [first, last]. Null until they are listed.
-    post_ranges = models.JSONField(null=True)
     redactions = models.PositiveIntegerField(default=0)  # How many of the project's it reflects.
     reissued_at = models.DateTimeField(null=True)
     created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
 
     # `redactions` withholds the file until a job has reissued it.
-    from_posts = FromPosts(custom="file digest", unrelated="name counts post_ranges")
+    from_posts = FromPosts(custom="file digest", unrelated="name counts")
 
     def __str__(self) -> str:
         return self.name
@@ -39,6 +37,15 @@ class Dataset(models.Model):
     @property
     def file(self) -> StoredFile:
         return StoredFile(f"{self.study.project_id}/datasets/{self.pk}-{self.digest}.jsonl.zst")
+
+
+class HeldItems(models.Model):
+    """The items that a dataset was frozen with, so that the audit trail can say who exported one."""
+
+    dataset = models.OneToOneField(Dataset, models.CASCADE, primary_key=True, related_name="+")
+    ranges = models.JSONField()  # [[first, last], ...]
+
+    from_posts = FromPosts(unrelated="ranges")
 
 
 class ExportFile(models.Model):

@@ -1,10 +1,9 @@
 """A study's posts with their labels as plain rows, and reading a frozen dataset back."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from compression import zstd
 from itertools import batched
-from typing import Any
 from uuid import UUID
 
 import orjson
@@ -13,12 +12,12 @@ from django.db import connection
 from annotator.domain.choices import Choice, carry_over, keys_by_unit
 from annotator.domain.privacy.masking import deidentified
 from annotator.domain.studies.scheme_changes import current_keys
+from annotator.formats.datasets.rows import PostRow
 from annotator.formats.timelines import with_messages
-from annotator.models import Dataset, Item, Study
+from annotator.models import Dataset, Item, Post, Study
+from annotator.models.datasets import HeldItems
 from annotator.queries.posts.timelines import messages_by_author
 from annotator.queries.studies.schemes import key_history
-
-Row = dict[str, Any]
 
 _MARKS = (
     "(SELECT json_agg(json_build_array(unit, key)) FROM annotator_mark WHERE annotation_id = {})"
@@ -27,6 +26,8 @@ _MARKS = (
 _POSTS = f"""
     SELECT item.id, post.external_id, author.pseudonym, post.text, post.language, post.split,
            item.state, item.dispute, item.spans::text,
+           CASE WHEN post.conversation IS NOT NULL AND NOT %(is_timeline)s THEN json_build_object(
+               'conversation', conversation, 'turn', turn, 'speaker', speaker, 'replies_to', replies_to)::text END,
            CASE WHEN item.final_id IS NOT NULL THEN (
                SELECT json_build_array(scheme_id, spans, {_MARKS.format("final.id")},
                                        CASE WHEN kind <> 'rating' THEN note END)
@@ -48,33 +49,53 @@ _POSTS = f"""
 """
 
 
-def study_rows(study: Study, *, is_final_only: bool, shows_open_answers: bool) -> Iterator[Row]:
+def study_rows(study: Study, *, is_final_only: bool, shows_open_answers: bool) -> Iterator[PostRow]:
     """Stream every screened item. Call inside a transaction."""
     rows = _post_rows(study, is_final_only, shows_open_answers)
-    return _as_timelines(rows) if study.is_timeline else rows
+    return _as_timelines(rows, is_final_only) if study.is_timeline else rows
 
 
-def _as_timelines(rows: Iterator[Row]) -> Iterator[Row]:
+def _as_timelines(rows: Iterator[PostRow], is_final_only: bool) -> Iterator[PostRow]:
+    """A label covers the messages that its rater saw. Later ones get a row of their own."""
     for batch in batched(rows, 200):
         items = Item.objects.filter(pk__in=[row["item"] for row in batch])
-        facts = {pk: rest for pk, *rest in items.values_list("pk", "post__author", "final__onset")}
-        by_author = messages_by_author([author for author, _ in facts.values()])
+        listed = items.values_list("pk", "post__author", "final__onset", "final__seen_until")
+        facts = {pk: rest for pk, *rest in listed}
+        by_author = messages_by_author([author for author, *_ in facts.values()])
         for row in batch:
-            author, onset = facts.get(row["item"], (None, None))
-            messages = [
-                {
-                    "post": post.pk,
-                    "id": post.external_id or f"post-{post.pk}",
-                    "date": post.written_at and post.written_at.isoformat(),
-                    "text": post.text,
+            author, onset, last_seen = facts.get(row["item"], (None, None, None))
+            posts = by_author[author]
+            seen = [post for post in posts if post.pk <= (last_seen or post.pk)]
+            row["id"] = row["author"] or ""
+            if seen:
+                yield _with_posts(row, seen, onset)
+            if len(seen) < len(posts) and not is_final_only:
+                unrated = row | {
+                    "id": f"{row['id']}-later",
+                    "status": "unseen",
+                    "reason": "",
+                    "unknown": [],
+                    "summaries": [],
+                    "raters": [],
+                    "units": [row["units"][0] | {"labels": []}],
                 }
-                for post in by_author[author]
-            ]
-            if messages:
-                yield with_messages(row | {"id": row["author"]}, messages, onset)
+                yield _with_posts(unrated, [post for post in posts if post.pk > last_seen], None)
 
 
-def _post_rows(study: Study, is_final_only: bool, shows_open_answers: bool) -> Iterator[Row]:
+def _with_posts(row: PostRow, posts: list[Post], onset: int | None) -> PostRow:
+    messages = [
+        {
+            "post": post.pk,
+            "id": post.external_id or f"post-{post.pk}",
+            "date": post.written_at and post.written_at.isoformat(),
+            "text": post.text,
+        }
+        for post in posts
+    ]
+    return with_messages(row, messages, onset)
+
+
+def _post_rows(study: Study, is_final_only: bool, shows_open_answers: bool) -> Iterator[PostRow]:
     history = key_history(study)
 
     def keys(scheme: str, old: list, marks: list | None, spans: list) -> list[list[str]]:
@@ -85,14 +106,19 @@ def _post_rows(study: Study, is_final_only: bool, shows_open_answers: bool) -> I
         return keys_by_unit(carry_over(choices, old, spans), len(spans))
 
     with connection.chunked_cursor() as cursor:
-        cursor.execute(_POSTS, {"study": study.pk, "is_final_only": is_final_only})
+        cursor.execute(
+            _POSTS,
+            {"study": study.pk, "is_final_only": is_final_only, "is_timeline": study.is_timeline},
+        )
         while batch := cursor.fetchmany(2000):
             for item, name, author, text, language, split, state, dispute, *documents in batch:
-                spans, final, seats, summaries = (part and orjson.loads(part) for part in documents)
+                spans, turn, final, seats, summaries = (
+                    part and orjson.loads(part) for part in documents
+                )
                 nothing: list[list[str]] = [[] for _ in spans]
                 labels = keys(*final[:3], spans) if final else nothing  # type: ignore[call-arg]
                 is_shown = shows_open_answers or state in ("final", "set_aside")
-                yield {
+                row: PostRow = {
                     "item": item,
                     "id": name or f"item-{item}",
                     "author": author,
@@ -119,6 +145,7 @@ def _post_rows(study: Study, is_final_only: bool, shows_open_answers: bool) -> I
                         for rater, _, *answer in (seats if seats and is_shown else [])
                     ],
                 }
+                yield row | turn if turn else row
 
 
 def _status(state: str, dispute: str, seats: list) -> str:
@@ -130,9 +157,26 @@ def _status(state: str, dispute: str, seats: list) -> str:
     return "unseen" if state == "open" and not statuses else state
 
 
-def frozen_rows(dataset: Dataset) -> Iterator[Row]:
+def frozen_rows(dataset: Dataset) -> Iterator[PostRow]:
     with dataset.file.open() as file, zstd.open(file) as packed:
         yield from map(orjson.loads, io.BufferedReader(packed, 2**20))
+
+
+def ranges_of(numbers: Iterable[int]) -> list[list[int]]:
+    """Ascending numbers as [first, last] of each unbroken run."""
+    ranges: list[list[int]] = []
+    for number in numbers:
+        if ranges and number <= ranges[-1][1] + 1:
+            ranges[-1][1] = number
+        else:
+            ranges.append([number, number])
+    return ranges
+
+
+def item_ranges_of(dataset: Dataset) -> list[list[int]]:
+    """The items that it was frozen with. An early release did not list them."""
+    listed = HeldItems.objects.filter(dataset=dataset).first()
+    return listed.ranges if listed else ranges_of(row["item"] for row in frozen_rows(dataset))
 
 
 def dataset_difference(old: Dataset, new: Dataset) -> dict[str, int]:

@@ -8,12 +8,14 @@ from django.urls import reverse
 from django.utils.formats import number_format
 from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import mark_safe
+from django.utils.text import Truncator
 from django.utils.translation import get_language, gettext
 
 from annotator.domain.choices import lineage, root_of
 from annotator.domain.errors import worded
 from annotator.domain.privacy.masking import MASK, mask_runs
 from annotator.domain.studies.schemes import SchemeTree, builtin_scheme, in_language
+from annotator.models import Event
 from annotator.queries.operations.jobs import served_queues, time_left
 from annotator.queries.privacy.masks import mask_kinds
 from annotator.queries.privacy.showing import shown
@@ -42,6 +44,16 @@ def word(code: str, topic: str) -> object:
 @register.filter
 def refusal(document: Mapping[str, Any]) -> str:
     return worded(document, gettext)
+
+
+@register.filter
+def details(event: Event) -> str:
+    """But for the posts and people, which the audit trail names elsewhere in the row."""
+    return " · ".join(
+        f"{name.replace('_', ' ')}: {Truncator(value).chars(24)}"
+        for name, value in event.details.items()
+        if name != "to" and not (name == "posts" and isinstance(value, list))
+    )
 
 
 @register.filter

@@ -1,5 +1,6 @@
 """Erasing posts, authors and projects. A job then follows them into frozen datasets and files."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 
 from django.db import transaction
@@ -10,11 +11,13 @@ from annotator.access import Right, require
 from annotator.actions.operations.jobs import JobKind, enqueue_where_due
 from annotator.actions.privacy.audit import record
 from annotator.actions.privacy.deleting import delete_posts
+from annotator.actions.privacy.sparing import request_due_sparing
 from annotator.domain.errors import Refusal
 from annotator.models import (
     Author,
     Backup,
     Dataset,
+    Endpoint,
     Erasure,
     Import,
     Post,
@@ -44,7 +47,7 @@ def erase_post(post: Post, *, actor: User | None) -> Erasure:
     lock_for_redaction(project.pk)
     posts = project.posts.filter(pk=post.pk)
     _keep_out(project, posts, str(post.fingerprint))
-    return _erase(project, Kind.POST, posts, actor)
+    return _erase(project, Kind.POST, posts, actor, post.author)
 
 
 def author_named(project: Project, name: str) -> Author:
@@ -61,7 +64,7 @@ def erase_author(author: Author, *, actor: User | None) -> Erasure:
     require(actor, project.pk, Right.ERASE)
     lock_for_redaction(project.pk)
     _keep_out(project, author.posts.all(), author.pseudonym)
-    return _erase(project, Kind.AUTHOR, author.posts.all(), actor)
+    return _erase(project, Kind.AUTHOR, author.posts.all(), actor, author)
 
 
 @transaction.atomic
@@ -70,8 +73,8 @@ def erase_project(project: Project, *, actor: User | None) -> Erasure:
     require(actor, project.pk, Right.ERASE)
     project.memberships.all().delete()
     project.invitations.all().delete()
-    project.studies.update(llm_strategy="")
-    return _open_receipt(project, Kind.PROJECT, {}, actor)
+    Endpoint.objects.filter(project=project).delete()
+    return _open_receipt(project, Kind.PROJECT, actor)
 
 
 @transaction.atomic
@@ -88,35 +91,41 @@ def _keep_out(project: Project, posts: QuerySet[Post], known_as: str) -> None:
     )
 
 
-def _erase(project: Project, kind: str, posts: QuerySet[Post], actor: User | None) -> Erasure:
-    listed = list(posts.only("split"))
-    if any(
-        post.split == Split.TRAIN for post in listed
-    ):  # That recipe also reads unlabelled posts.
+def _erase(
+    project: Project,
+    kind: str,
+    posts: QuerySet[Post],
+    actor: User | None,
+    author: Author | None = None,
+) -> Erasure:
+    if not hasattr(TrainedModel, "redact") and posts.filter(split=Split.TRAIN).exists():
         TrainedModel.objects.filter(study__project=project, recipe="best").update(
             saw_erased_posts=True
         )
-    # Neither an unconfirmed upload nor a list of rejected rows says whose words it holds.
-    imports = Import.objects.filter(study__project=project)
-    uploads, _ = imports.filter(state=Import.State.PENDING).delete()
-    imports.update(has_rejected_file=False)
+    if not hasattr(Import, "redact"):
+        imports = Import.objects.filter(study__project=project)
+        imports.filter(state=Import.State.PENDING).delete()
+        imports.update(has_rejected_file=False)
+    ids = list(posts.values_list("pk", flat=True))
     removed = delete_posts(project.pk, posts)
-    removed |= {"uploads": uploads}
-    return _open_receipt(project, kind, removed, actor)
+    return _open_receipt(
+        project, kind, actor, ids, removed=removed, pseudonym=author.pseudonym if author else ""
+    )
 
 
 def _open_receipt(
-    project: Project, kind: str, removed: dict[str, int], actor: User | None
+    project: Project, kind: str, actor: User | None, posts: Sequence[int] = (), **facts: object
 ) -> Erasure:
     backups = Backup.objects.filter(created_at__gt=project.created_at).order_by("created_at")
     receipt = Erasure.objects.create(
         project_id=project.pk,
+        project_name=project.name,
         kind=kind,
-        removed=removed,
         backups=[{"name": one.name, "date": one.created_at.isoformat()} for one in backups],
         created_by=actor,
+        **facts,
     )
-    record("erasure.begun", receipt, actor=actor, project_id=project.pk, kind=kind)
+    record("erasure.begun", receipt, actor=actor, project_id=project.pk, kind=kind, posts=posts)
     return receipt
 
 
@@ -132,3 +141,4 @@ def request_due_erasure() -> None:
     ]
     due = Study.firsts().filter(Exists(unfinished) | Exists(outdated) | Q(project__in=expiring))
     enqueue_where_due(FINISH, due, rest=timedelta(minutes=1))
+    request_due_sparing()

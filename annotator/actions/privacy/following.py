@@ -1,8 +1,9 @@
 """Following a mask or an erasure into everything that is declared to derive from the posts."""
 
 from collections import Counter, deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
+from functools import partial
 from itertools import batched
 from typing import Any
 from uuid import UUID
@@ -10,10 +11,12 @@ from uuid import UUID
 import pgtrigger
 from django.db.models import CASCADE, Model, QuerySet
 
+from annotator.domain.privacy.masking import hidden, mask_runs, overlaid, pieces_of
 from annotator.models import Author, CachedReply, Embedding, Item, Post
 from annotator.models.learning.embeddings import StoredVectors
 from annotator.models.privacy.derived import Redaction, declarations
 from annotator.models.privacy.freshness import count_redaction
+from annotator.models.privacy.masks import EarlierMasks
 
 Hide = Callable[[str], str]
 
@@ -51,6 +54,32 @@ def mask_everywhere(project_id: UUID, posts: QuerySet[Post], hide: Hide) -> None
             source, lookup = nearest_source(model, list(sources)) or (Post, "")
             rows = model._base_manager.filter(**{f"{lookup}__in": sources[source]})
             _rewrite(rows, [path.split(".") for path in declared.prose.split()], hide)
+
+
+def change_masks(project_id: UUID, texts: Mapping[int, str]) -> int:
+    """Give posts, by id, new masks, and return how many changed. Call under `lock_for_redaction`."""
+    posts = [
+        post
+        for post in Post.objects.filter(pk__in=texts).only("text")
+        if post.text != texts[post.pk]
+    ]
+    covering = [post.pk for post in posts if overlaid(post.text, texts[post.pk]) != post.text]
+    covered = {
+        piece
+        for post in posts
+        for start, end in mask_runs(texts[post.pk])
+        for piece in pieces_of(post.text[start:end])
+    }
+    EarlierMasks.objects.bulk_create(
+        EarlierMasks(post=post, spans=mask_runs(post.text)) for post in posts
+    )
+    if covering:
+        mask_everywhere(
+            project_id, Post.objects.filter(pk__in=covering), partial(hidden, phrases=covered)
+        )
+    for post in posts:
+        Post.objects.filter(pk=post.pk).update(text=texts[post.pk])
+    return len(posts)
 
 
 def nearest_source(

@@ -5,8 +5,8 @@ Every repeat is bounded or starts only at the edge of its run, which keeps the t
 """
 
 import re
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from annotator.domain.privacy.addresses import ADDRESS, ADDRESS_HINT, CODE, CODE_HINT
 from inference.scripts import HAN
@@ -138,10 +138,10 @@ def merged(spans: Iterable[Identifier]) -> list[Identifier]:
     return joined
 
 
-def masked(text: str, spans: Iterable[tuple[int, int, str]]) -> str:
+def masked(text: str, spans: Iterable[Sequence[Any]]) -> str:
     """Cover each span with one block per code point, so that no offset moves."""
     parts, position = [], 0
-    for start, end, _ in merged(Identifier(*span) for span in spans):
+    for start, end, _ in merged(Identifier(span[0], span[1], "") for span in spans):
         parts += [text[position:start], MASK * len(text[start:end])]
         position = end
     return "".join([*parts, text[position:]])
@@ -167,9 +167,14 @@ def mask_runs(text: str) -> list[tuple[int, int]]:
     return [run.span() for run in re.finditer(f"{MASK}+", text)]
 
 
+def pieces_of(text: str) -> set[str]:
+    """What lies between its masks."""
+    return {piece.strip() for piece in text.split(MASK)} - {""}
+
+
 def overlaid(text: str, other: str) -> str:
     """Add the masks of another copy of the text."""
-    return masked(text, [(*run, "") for run in mask_runs(other)])
+    return masked(text, mask_runs(other))
 
 
 def is_masked_copy(copy: str, original: str) -> bool:

@@ -46,12 +46,15 @@ class Command(PathwaysCommand):
         receipt.refresh_from_db()
         removed = ", ".join(f"{name} {count}" for name, count in receipt.removed.items() if count)
         lines = [
-            f"Receipt {receipt.pk}. Removed or marked: {removed}.",
+            f"Receipt {receipt.pk}: {receipt.project_name}, {receipt.kind} {receipt.pseudonym}",
+            f"Removed or marked: {removed}.",
             *(
-                f"Downloaded by {one['who'] or 'a command'} at {one['date']}: {one['what']}"
+                f"Downloaded by {one['who'] or 'a command'} at {one['date']}: "
+                f"{one['what'].partition(':')[0].removeprefix('trained')} {one['name']} {one['format']}"
                 for one in receipt.downloads
             ),
             *(f"Still in the backup {one['name']} of {one['date']}" for one in receipt.backups),
         ]
-        result = {name: getattr(receipt, name) for name in ("removed", "downloads", "backups")}
+        fields = ("project_name", "pseudonym", "removed", "downloads", "backups")
+        result = {name: getattr(receipt, name) for name in fields}
         self.report({"receipt": str(receipt.pk)} | result, "\n".join(lines), as_json=given["json"])

@@ -8,7 +8,8 @@ from uuid import UUID
 from django.apps import apps
 from django.db.models import Model, QuerySet
 
-from annotator.domain.posts.sentences import sentence_spans
+from annotator.domain.privacy.masking import masked
+from inference.sentences import sentence_spans
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,15 +42,16 @@ class Redaction:
     hide: Callable[[str], str] | None = None  # Masks a text. None if the posts are being deleted.
 
     def texts(self) -> Iterator[str]:
-        """Each post that changes, whole and in every sentence that it has been cut into."""
-        posts = self.posts.exclude(text="")
-        for text, *cuts in posts.values_list(
-            "text", "items__spans", "items__annotations__spans"
-        ).iterator():
-            if not self.hide or self.hide(text) != text:
-                spans = [(0, len(text)), *sentence_spans(text)]
-                spans += [span for cut in cuts for span in cut or ()]
-                yield from {text[start:end] for start, end in spans}
+        """Each post that changes, whole and in every sentence cut, under each state of its masks."""
+        rows = self.posts.exclude(text="").values_list(
+            "text", "earlier_masks__spans", "items__spans", "items__annotations__spans"
+        )
+        for present, earlier, *cuts in rows.iterator():
+            if not self.hide or self.hide(present) != present:
+                for text in {present, masked(present, earlier or ())}:
+                    spans = [(0, len(text)), *sentence_spans(text)]
+                    spans += [span for cut in cuts for span in cut or ()]
+                    yield from {text[start:end] for start, end in spans}
 
 
 def declarations() -> dict[type[Model], FromPosts]:

@@ -21,8 +21,6 @@ class Event(models.Model):
 
     from_posts = FromPosts(unrelated="verb target details")
 
-    numbers: list[int]  # Set by `with_item_numbers`.
-
     class Meta:
         indexes = [
             models.Index(fields=["project_id", "-id"], name="event_by_project"),

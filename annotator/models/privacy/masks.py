@@ -6,6 +6,8 @@ from annotator.models.posts.posts import Author, Post
 from annotator.models.privacy.derived import FromPosts, Redaction
 from annotator.models.studies.projects import Project
 
+MOST_MASKED_LENGTH = 200
+
 
 class HandMask(models.Model):
     """Words that stay masked in all that an author writes, and in all that is written about it."""
@@ -35,7 +37,9 @@ class NeverMasked(models.Model):
     project = models.ForeignKey(
         Project, models.CASCADE, db_index=False, related_name="never_masked"
     )
-    words = models.CharField(max_length=200)
+    words = models.CharField(max_length=MOST_MASKED_LENGTH)
+    is_wanted = models.BooleanField(default=True)  # If not, it goes once posts are masked again.
+    is_applied = models.BooleanField(default=False)
 
     from_posts = FromPosts(custom="words")
 

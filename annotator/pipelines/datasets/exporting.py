@@ -6,35 +6,49 @@ from typing import Any
 
 from django.urls import reverse
 
+from annotator.formats.datasets.rows import PostRow
 from annotator.formats.datasets.writers.posts import Export
 from annotator.formats.datasets.writing import suffix_of, write_export
+from annotator.formats.posts.records import Row
 from annotator.models import Dataset, ExportFile
 from annotator.models.operations.files import scratch
+from annotator.models.privacy.freshness import Outdated, afresh
 from annotator.pipelines.datasets.freezing import freeze
 from annotator.pipelines.operations.running import Run, Watcher
 from annotator.pipelines.posts.screening import screen_study
-from annotator.pipelines.privacy.reissuing import reissue_if_outdated
+from annotator.pipelines.privacy.reissuing import is_unchanged, reissue_if_outdated
 from annotator.queries.datasets import dataset_difference, frozen_rows
 
 
 def write_dataset(
     dataset: Dataset, format: str, path: Path, *, with_raters: bool, progress: Watcher
 ) -> None:
-    reissue_if_outdated(dataset)
+    """It starts again if a mask or an erasure changes the dataset meanwhile."""
 
-    def posts() -> Iterator[dict[str, Any]]:
+    def posts() -> Iterator[Row]:
         for done, row in enumerate(frozen_rows(dataset)):
             if not done % 1000:
                 progress(done, dataset.counts["posts"])
-            del row["item"]
-            for message in row.get("messages", ()):
-                del message["post"]
-            if not with_raters:
-                del row["raters"]
-            yield row
+            yield _exported(row, with_raters)
+        if not is_unchanged(dataset):
+            raise Outdated
 
-    export = Export(dataset.name, dataset.digest, dataset.scheme.tree, posts, with_raters)
-    write_export(export, format, path)
+    def write() -> None:
+        reissue_if_outdated(dataset)
+        export = Export(dataset.name, dataset.digest, dataset.scheme.tree, posts, with_raters)
+        write_export(export, format, path)
+
+    afresh(dataset.study.project_id, write)
+
+
+def _exported(row: PostRow, with_raters: bool) -> Row:
+    post: Row = dict(row)
+    del post["item"]
+    for message in post.get("messages", ()):
+        del message["post"]
+    if not with_raters:
+        del post["raters"]
+    return post
 
 
 def export(
@@ -72,7 +86,7 @@ def _new_file(run: Run, dataset: Dataset, format: str, with_raters: bool) -> Exp
     with scratch() as folder:
         path = folder / f"export{suffix}"
         write_dataset(dataset, format, path, with_raters=with_raters, progress=run.progress)
-        with run.writing():
+        with run.writing(from_posts=False):  # A reissue removes this file with the others.
             same = Dataset.objects.filter(pk=dataset.pk, digest=dataset.digest)
             if not same.select_for_update(no_key=True).values_list("pk"):
                 return None

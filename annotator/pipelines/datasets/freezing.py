@@ -1,6 +1,7 @@
 """Freezing a study's posts and labels as a dataset."""
 
 import hashlib
+from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from compression import zstd
@@ -12,13 +13,16 @@ from django.db import transaction
 from django.utils import timezone
 
 from annotator.actions.privacy.audit import record
+from annotator.formats.datasets.rows import PostRow
 from annotator.models import Dataset, Item, Project, Study, User
+from annotator.models.datasets import HeldItems
 from annotator.models.operations.files import scratch
 from annotator.pipelines.operations.running import Watcher
-from annotator.queries.datasets import Row, study_rows
+from annotator.pipelines.privacy.masking import project_masker
+from annotator.queries.datasets import ranges_of, study_rows
 
 
-def write_rows(rows: Iterable[Row], path: Path) -> tuple[str, dict[str, Any]]:
+def write_rows(rows: Iterable[PostRow], path: Path) -> tuple[str, dict[str, Any]]:
     """Return the rows' hash and counts."""
     digest, units, finals = hashlib.sha256(), 0, 0
     splits: Counter[str] = Counter()
@@ -58,7 +62,9 @@ def freeze(
         created_by=actor,
     )
 
-    def rows() -> Iterator[Row]:
+    items, mask = array("q"), project_masker(study.project_id)
+
+    def rows() -> Iterator[PostRow]:
         found = study_rows(
             study, is_final_only=is_final_only, shows_open_answers=shows_open_answers
         )
@@ -67,7 +73,8 @@ def freeze(
                 progress(done, total)
             if shows_open_answers and row["raters"] and row["status"] != "final":
                 dataset.has_open_answers = True
-            yield row
+            items.append(row["item"])
+            yield row | {"reason": mask(row["reason"])} if row["reason"] else row
 
     with scratch() as folder, transaction.atomic():
         dataset.digest, dataset.counts = write_rows(rows(), folder / "rows")
@@ -78,6 +85,7 @@ def freeze(
             return earlier
         dataset.file.put(folder / "rows")
         dataset.save()
+        HeldItems.objects.create(dataset=dataset, ranges=ranges_of(items))
         record(
             "dataset.frozen",
             dataset,

@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from datetime import timedelta
 from functools import partial
 from typing import Any
@@ -70,6 +71,11 @@ class Run:
             if not self._own_row().select_for_update(no_key=True).values_list("pk"):
                 raise JobStopped
 
+    def require_wanted(self) -> None:
+        """Stop here if cancelled. Unlike `progress`, it asks the database."""
+        if stopping.is_set() or not self._own_row().exists():
+            raise JobStopped
+
     def is_holding_others_up(self) -> bool:
         """A long backlog asks between batches, and queues its remainder behind whatever waits."""
         waiting = Job.objects.filter(
@@ -114,6 +120,9 @@ class Run:
             finished.set()
 
 
+current_run: ContextVar[Run | None] = ContextVar("current_run", default=None)
+
+
 def function_of(kind: str) -> Callable[..., Any]:
     """It takes a `Run` and the job's arguments. Only now is it loaded, as some need torch."""
     feature = f"annotator.pipelines.{kind.partition('.')[0]}"
@@ -134,7 +143,7 @@ def run_job(job_id: UUID | str, watcher: Watcher | None = None) -> Any:
         job = Job.objects.select_related("study__project").get(pk=job_id)
     run = Run(job, watcher)
     try:
-        with run.beating():
+        with run.beating(), current_run.set(run):
             work = partial(function_of(job.kind), run, **job.arguments)
             result = afresh(job.study.project_id, work)
     except Refusal as refusal:

@@ -1,7 +1,6 @@
 """The slow half of erasure: frozen datasets, stored files, whole projects, and expired posts."""
 
 import time
-from typing import Any
 
 from django.db import transaction
 from django.db.models import F
@@ -14,10 +13,11 @@ from annotator.actions.privacy.erasing import erase_expired
 from annotator.models import Dataset, Erasure, Event, ExportFile, Project, TrainedModel
 from annotator.models.privacy.freshness import lock_for_redaction
 from annotator.pipelines.operations.running import Run
-from annotator.pipelines.privacy.reissuing import downloads_in, reissue_if_outdated
+from annotator.pipelines.privacy.reissuing import reissue_if_outdated
+from annotator.queries.privacy.erasure import downloads_in
 
 
-def finish_redactions(run: Run) -> dict[str, Any]:
+def finish_redactions(run: Run) -> None:
     project = run.study.project
     project_id = project.pk
     while erase_expired(project):
@@ -38,7 +38,6 @@ def finish_redactions(run: Run) -> dict[str, Any]:
         for receipt in receipts:
             Erasure.objects.filter(pk=receipt.pk).update(finished_at=timezone.now())
             record("erasure.finished", receipt, actor=None, project_id=project_id)
-    return {}
 
 
 @transaction.atomic

@@ -1,24 +1,25 @@
 """Bringing a frozen dataset into line with erasures and with masks added by hand."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from itertools import batched
-from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
 
 from annotator.actions.operations.files import tidy_files_after_commit
 from annotator.actions.privacy.audit import record
-from annotator.domain.privacy.masking import MASK, hidden
+from annotator.domain.privacy.masking import hidden, mask_runs, overlaid, pieces_of
+from annotator.formats.datasets.rows import MessageRow, PostRow
 from annotator.formats.timelines import with_messages
 from annotator.models import Dataset, Erasure, Event, Item, Post, Project, TrainedModel
+from annotator.models.datasets import HeldItems
 from annotator.models.operations.files import scratch
 from annotator.pipelines.datasets.freezing import write_rows
-from annotator.queries.datasets import Row, frozen_rows
-
-HANDED_OUT = ("dataset.downloaded", "dataset.exported", "model.exported")
+from annotator.queries.datasets import frozen_rows, item_ranges_of
+from annotator.queries.privacy.erasure import downloads_in
+from annotator.queries.privacy.masks import hand_masked
 
 
 @transaction.atomic
@@ -28,6 +29,9 @@ def reissue_if_outdated(dataset: Dataset) -> None:
     project = Project.objects.get(pk=dataset.study.project_id)
     if dataset.redactions >= project.redactions:
         return
+    HeldItems.objects.get_or_create(
+        dataset=dataset, defaults={"ranges": partial(item_ranges_of, dataset)}
+    )
     losses: Counter[str] = Counter()
     with scratch() as folder:
         digest, counts = write_rows(_present_rows(dataset, losses), folder / "rows")
@@ -43,42 +47,50 @@ def reissue_if_outdated(dataset: Dataset) -> None:
     dataset.save()
 
 
-def _present_rows(dataset: Dataset, losses: Counter[str]) -> Iterator[Row]:
+def is_unchanged(dataset: Dataset) -> bool:
+    """Whether every mask and erasure since this copy of the row was read has passed it by."""
+    digest = dataset.digest
+    reissue_if_outdated(dataset)
+    return dataset.digest == digest
+
+
+def _present_rows(dataset: Dataset, losses: Counter[str]) -> Iterator[PostRow]:
     """`losses` counts, by split, the posts that are gone."""
     for rows in batched(frozen_rows(dataset), 1000):
         items = Item.objects.filter(pk__in=[row["item"] for row in rows])
-        texts = dict(items.values_list("pk", "post__text"))
+        own = {
+            item.pk: item.post
+            for item in items.select_related("post").only("post__text", "post__author")
+        }
+        phrases = dict(zip(own, hand_masked(list(own.values())), strict=True))
         posts = [message["post"] for row in rows for message in row.get("messages", ())]
         messages = dict(Post.objects.filter(pk__in=posts).values_list("pk", "text"))
         for row in rows:
             kept = [message for message in row.get("messages", ()) if message["post"] in messages]
-            is_gone = row["item"] not in texts or ("messages" in row and not kept)
+            is_gone = row["item"] not in own or ("messages" in row and not kept)
             if is_gone or len(kept) < len(row.get("messages", ())):
                 losses[row["split"]] += 1
-            if not is_gone:
-                yield (
-                    _timeline(row, kept, messages) if kept else _masked_as(row, texts[row["item"]])
-                )
+            if is_gone:
+                continue
+            if kept:
+                row, text = _timeline(row, kept), "\n".join(messages[one["post"]] for one in kept)
+            else:
+                text = own[row["item"]].text
+            yield _masked_as(row, text, phrases[row["item"]])
 
 
-def _timeline(row: Row, kept: list[dict[str, Any]], texts: dict[int, str]) -> Row:
-    onset = row["onset"] and row["messages"][row["onset"] - 1]["post"]
-    old = [message | {"text": row["text"][message["start"] : message["end"]]} for message in kept]
-    row = with_messages(row, old, onset)
-    return _masked_as(row, "\n".join(texts[message["post"]] for message in kept))
+def _timeline(row: PostRow, kept: list[MessageRow]) -> PostRow:
+    onset = row["messages"][number - 1]["post"] if (number := row["onset"]) else None
+    old = [{**message, "text": row["text"][message["start"] : message["end"]]} for message in kept]
+    return with_messages(row, old, onset)
 
 
-def _masked_as(row: Row, present: str) -> Row:
+def _masked_as(row: PostRow, present: str, phrases: set[str]) -> PostRow:
     """Masks are only ever added: one that was lifted since stays in the frozen text."""
-    if (old := row["text"]) == present:
+    if (old := row["text"]) == present and not phrases:
         return row
-    words = [
-        piece
-        for run in re.finditer(f"{MASK}+", present)
-        for piece in old[run.start() : run.end()].split(MASK)
-        if piece.strip()
-    ]
-    text = "".join(MASK if now == MASK else then for then, now in zip(old, present, strict=True))
+    words = phrases.union(*(pieces_of(old[start:end]) for start, end in mask_runs(present)))
+    text = overlaid(old, present)
     return row | {
         "text": text,
         "units": [unit | {"text": text[unit["start"] : unit["end"]]} for unit in row["units"]],
@@ -103,14 +115,3 @@ def _note_losses(dataset: Dataset, losses: Counter[str], exports: int) -> None:
         }
         receipt.downloads += downloads
         receipt.save()
-
-
-def downloads_in(events: Any) -> list[dict[str, str]]:
-    return [
-        {
-            "who": event.actor.name if event.actor else "",
-            "what": event.target,
-            "date": event.created_at.isoformat(),
-        }
-        for event in events.filter(verb__in=HANDED_OUT).select_related("actor").order_by("pk")
-    ]

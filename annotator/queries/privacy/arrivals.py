@@ -44,7 +44,7 @@ def digests_to_keep(project_id: UUID, posts: QuerySet[Post]) -> Iterator[str]:
         posts.select_related("author").prefetch_related("earlier_masks", "items").iterator(500)
     ):
         original, items = decrypt(post.original), post.items.all()
-        earlier = ([(*span, "") for span in one.spans] for one in post.earlier_masks.all())
+        earlier = (one.spans for one in post.earlier_masks.all())
         ids = (
             [post.external_id]
             if post.external_id

@@ -13,7 +13,7 @@ from annotator.models.privacy.masks import HandMask, NeverMasked
 
 
 def never_masked(project_id: UUID) -> list[str]:
-    entries = NeverMasked.objects.filter(project=project_id).order_by("words")
+    entries = NeverMasked.objects.filter(project=project_id, is_wanted=True).order_by("words")
     return list(entries.values_list("words", flat=True))
 
 

@@ -15,7 +15,7 @@ from annotator.access import Right
 from annotator.actions.privacy.audit import record
 from annotator.formats.datasets.writers.tables import escaped
 from annotator.models import Event, Study
-from annotator.queries.privacy.audit import TOPICS, matching_events, with_item_numbers
+from annotator.queries.privacy.audit import TOPICS, AuditFilters, audit_rows, matching_events
 from annotator.web.forms import ANY, offer
 from annotator.web.guards import PAGE_SIZE, Request, number_in, study_view
 from annotator.web.wording import WORDS
@@ -41,7 +41,11 @@ class AuditFilter(forms.Form):
 def audit(request: Request, study: Study) -> HttpResponseBase:
     form = AuditFilter(request.GET)
     offer(form, "actor", [ANY, *study.project.memberships.values_list("user", "user__name")])
-    events = matching_events(study, form.cleaned_data) if form.is_valid() else Event.objects.none()
+    events = (
+        matching_events(study, AuditFilters(**form.cleaned_data))
+        if form.is_valid()
+        else Event.objects.none()
+    )
     if "export" in request.GET:
         record("audit.exported", study.project, actor=request.user, project_id=study.project_id)
         headers = {"Content-Disposition": 'attachment; filename="audit.csv"'}
@@ -50,19 +54,24 @@ def audit(request: Request, study: Study) -> HttpResponseBase:
         )
     if before := number_in(request.GET, "before"):
         events = events.filter(pk__lt=before)
-    shown = with_item_numbers(events.prefetch_related("actor")[:PAGE_SIZE], study)
-    older = shown[-1].pk if len(shown) == PAGE_SIZE else None
-    return render(request, "privacy/audit.html", {"form": form, "events": shown, "older": older})
+    shown = audit_rows(events.prefetch_related("actor")[:PAGE_SIZE], study)
+    older = shown[-1].event.pk if len(shown) == PAGE_SIZE else None
+    return render(request, "privacy/audit.html", {"form": form, "rows": shown, "older": older})
 
 
 def _as_csv(events: QuerySet[Event], study: Study) -> Iterator[str]:
-    yield "\ufefftime,who,email,what,target,post,details\r\n"
+    yield "\ufefftime,who,email,what,target,post,details,about\r\n"
     for batch in batched(events.select_related("actor").iterator(2000), 2000):
         writer = csv.writer(text := io.StringIO())
-        for event in with_item_numbers(batch, study):
+        for event, numbers, subject in audit_rows(batch, study):
             who = (event.actor.name, event.actor.email) if event.actor else ("", "")
-            cells = (*who, event.verb, event.target, " ".join(map(str, event.numbers)))
+            cells = (*who, event.verb, event.target, " ".join(map(str, numbers)))
             writer.writerow(
-                [event.created_at.isoformat(), *map(escaped, cells), json.dumps(event.details)]
+                [
+                    event.created_at.isoformat(),
+                    *map(escaped, cells),
+                    json.dumps(event.details),
+                    escaped(subject),
+                ]
             )
         yield text.getvalue()

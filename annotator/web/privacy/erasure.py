@@ -9,6 +9,7 @@ from annotator.access import Right, access_post, visible_erasures
 from annotator.actions.privacy.erasing import author_named, erase_author, erase_post, erase_project
 from annotator.domain.errors import Refusal, gettext_noop
 from annotator.models import Erasure, Study
+from annotator.queries.privacy.erasure import receipts_for
 from annotator.web.guards import Request, attempt, number_in, page_of, posted, signed_in, study_view
 
 
@@ -40,13 +41,25 @@ def erase(request: Request, study: Study) -> HttpResponse:
         return redirect("receipt", erase_project(project, actor=actor).pk)
 
     author, whole = AuthorForm(posted(request, "author")), ProjectForm(posted(request, "name"))
-    receipts = Erasure.objects.filter(project_id=project.pk).order_by("-created_at")
-    context = {"author": author, "whole": whole, "page": page_of(request, receipts)}
+    own = Erasure.objects.filter(project_id=project.pk).order_by("-created_at")
+    context = {"author": author, "whole": whole, "page": page_of(request, own)}
     return (
         attempt(author, one_author)
         or attempt(whole, everything)
         or render(request, "privacy/erase.html", context)
     )
+
+
+@signed_in
+def receipts(request: Request) -> HttpResponse:
+    """All that this person may see, also of projects that are gone."""
+    form, found = (
+        AuthorForm(posted(request)),
+        visible_erasures(request.user).order_by("-created_at"),
+    )
+    if form.is_valid():
+        found = receipts_for(found, form.cleaned_data["author"])
+    return render(request, "privacy/receipts.html", {"form": form, "page": page_of(request, found)})
 
 
 @signed_in

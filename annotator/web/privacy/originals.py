@@ -1,7 +1,5 @@
 """Masking more of a post, and seeing what is under its masks."""
 
-import re
-
 from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
@@ -10,10 +8,12 @@ from django.utils.translation import gettext_lazy as _
 
 from annotator.access import Right, access_item, access_post
 from annotator.actions.privacy.redacting import REASONS, lift_mask, mask_words, reveal_post
+from annotator.actions.privacy.sparing import set_never_masked
 from annotator.actions.triage.flags import escalate_item
-from annotator.domain.privacy.masking import MASK
+from annotator.domain.privacy.masking import mask_runs
 from annotator.models import Study
 from annotator.queries.posts.timelines import posts_of
+from annotator.queries.privacy.masks import mask_kinds
 from annotator.web.guards import Request, number_in, posted, study_view
 from annotator.web.middleware import back
 from annotator.web.wording import WORDS
@@ -35,11 +35,14 @@ def original(request: Request, study: Study, post_id: int) -> HttpResponse:
     revealed = reveal_post(post, form.cleaned_data["reason"], actor=request.user)
     if "lift" in request.POST:
         lift_mask(post, number_in(request.POST, "lift"), actor=request.user)
-        post.refresh_from_db()
-    masks = [
-        (run.start(), revealed.text[run.start() : run.end()])
-        for run in re.finditer(f"{MASK}+", post.text)
-    ]
+    elif "spare" in request.POST:
+        start = number_in(request.POST, "spare")
+        if end := dict(mask_runs(post.text)).get(start):
+            set_never_masked(
+                study.project, revealed.text[start:end], is_wanted=True, actor=request.user
+            )
+            lift_mask(post, start, actor=request.user)
+    masks = [(mask, revealed.text[mask.start : mask.end]) for mask in mask_kinds(post)]
     context = {
         "post": post,
         "original": revealed,

@@ -1,5 +1,6 @@
 from django.utils.translation import gettext_lazy as _
 
+from annotator.formats.datasets.writing import FORMATS
 from annotator.web.privacy.event_wording import EVENTS
 
 WORDS = {
@@ -46,5 +47,6 @@ WORDS = {
         "flags": _("Triage"),
         "erasure": _("Erasure"),
     },
+    "export_format": {name: one.title for name, one in FORMATS.items()},
     "event": EVENTS,
 }

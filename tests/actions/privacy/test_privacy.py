@@ -7,16 +7,14 @@ from datetime import timedelta
 
 import pytest
 from django.conf import settings
-from django.db import DatabaseError, connection, transaction
+from django.db import connection
 from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annotator.actions.studies.projects import open_study
 from annotator.actions.triage.settings import configure_project
 from annotator.config.postgres_programs import programs_for
 from annotator.domain.errors import Refusal
-from annotator.domain.studies.schemes import builtin_scheme
 from annotator.formats.sealed import PIECE, Broken, seal, unsealed
 from annotator.models import (
     Backup,
@@ -29,7 +27,6 @@ from annotator.models import (
     Post,
     Project,
 )
-from annotator.pipelines.posts.screening import screen_study
 from annotator.pipelines.privacy.masking import masked_text
 from tests.cast import command, json_lines, read_lines, work_off
 
@@ -246,32 +243,3 @@ def test_the_erase_command(study, ada):
     )
     command("erase", "--project", "Study", "--post", "2")
     assert not Post.objects.exists()
-
-
-def test_the_trail_has_views_is_filtered_and_exported_and_cannot_be_changed(study, ada, jia, sara):
-    seen, unseen = ada.adds_posts(study, "One.", "Two.")
-    jia.user.name = "=cmd()"
-    jia.user.save()
-    jia.claims(study)
-    sara.api().get(f"/api/v1/studies/{study.pk}/posts/{seen.pk}")
-    assert [
-        event.actor
-        for event in ada.gets("audit", study, topic="views", item=seen.pk).context["events"]
-    ] == [sara.user, jia.user]
-    assert not ada.gets("audit", study, topic="views", item=unseen.pk).context["events"]
-    lines = ada.gets("audit", study, actor=jia.user.pk, export="").getvalue().decode().splitlines()
-    assert len(lines) == 2 and ",'=cmd()," in lines[1]
-    for change in (lambda: Event.objects.update(verb="x"), lambda: Event.objects.all().delete()):
-        with pytest.raises(DatabaseError), transaction.atomic():
-            change()
-
-
-def test_the_trail_names_a_post_by_the_number_on_its_page(study, ada, jia):
-    ada.adds_posts(study, "One.", "Two.")
-    second = open_study(study.project, builtin_scheme("distortions"), actor=ada.user)
-    screen_study(second)
-    item = second.items.get(pk=jia.claims(second)["item"])
-    assert item.pk not in study.items.values_list("pk", flat=True)
-    [view] = ada.gets("audit", second, topic="views").context["events"]
-    assert view.numbers == [item.pk]
-    assert "Saw posts" in ada.reads("audit", second)

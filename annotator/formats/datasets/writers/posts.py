@@ -13,6 +13,8 @@ from annotator.domain.errors import Refusal, gettext_noop
 from annotator.domain.studies.schemes import SchemeTree
 from annotator.formats.posts.records import Row
 
+TURN_FIELDS = ("conversation", "turn", "speaker", "replies_to")
+
 
 @dataclass(frozen=True)
 class Export:
@@ -61,6 +63,7 @@ def post_fields(export: Export) -> dict[str, Any]:
     fields = dict.fromkeys(("id", "author", "text", "language", "split", "status", "reason"), text)
     fields |= {"units": pa.list_(unit), "unknown": labels}
     fields["summaries"] = pa.list_(pa.struct({"part": text, "text": text}))
+    fields |= dict.fromkeys(TURN_FIELDS, text) | {"turn": pa.int32()}
     if export.tree.is_timeline:
         message = pa.struct({"id": text, "date": text, "start": pa.int32(), "end": pa.int32()})
         fields |= {"messages": pa.list_(message), "onset": pa.int32()}

@@ -7,14 +7,14 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from annotator.formats.datasets.writers.posts import Export, UnwritablePost
+from annotator.formats.datasets.writers.posts import TURN_FIELDS, Export, UnwritablePost
 from annotator.formats.posts.records import Row
 
 LABEL_SEPARATOR = ";"
 SUMMARY_COLUMNS = {"": "summary"} | {part: f"summary_{part}" for part in "abcd"}
 COLUMNS = [
     *("id", "author", "language", "split", "rater", "status", "unit", "start", "end", "text"),
-    *("labels", "reason", *SUMMARY_COLUMNS.values(), "post_text"),
+    *("labels", "reason", *SUMMARY_COLUMNS.values(), "post_text", *TURN_FIELDS),
 ]
 EXCEL_ROWS = 1_048_576
 EXCEL_CELL_LENGTH = 32_767
@@ -42,6 +42,7 @@ def _rows(post: Row) -> Iterator[list[Any]]:
                 *(post["id"], post["author"] or "", post["language"], post["split"]),
                 *(answer["rater"], answer["status"], position, unit["start"], unit["end"]),
                 *(unit["text"], LABEL_SEPARATOR.join(labels), *once),
+                *(post.get(name) for name in TURN_FIELDS),
             ]
             once = [""] * len(once)
 

@@ -10,7 +10,13 @@ import yaml
 
 from annotator.domain.choices import lineage, root_of
 from annotator.domain.studies.schemes import SchemeTree, in_language
-from annotator.formats.datasets.writers.posts import Export, post_fields, write_lines, write_table
+from annotator.formats.datasets.writers.posts import (
+    TURN_FIELDS,
+    Export,
+    post_fields,
+    write_lines,
+    write_table,
+)
 from annotator.formats.posts.readers.training_sets import PADDLE_SPLITS
 from annotator.formats.posts.records import Row
 
@@ -45,7 +51,7 @@ def _in_split(export: Export, split: str) -> Iterator[Row]:
 def write_huggingface(export: Export, path: Path) -> None:
     counts = Counter(post["split"] for post in export.posts())
     posts = post_fields(export)
-    units = {name: posts[name] for name in ("id", "author", "language", "status")}
+    units = {name: posts[name] for name in ("id", "author", "language", "status", *TURN_FIELDS)}
     units |= {field.name: field.type for field in posts["units"].value_type}
     configs = []
     for name, fields in (("sentences", units), ("posts", posts)):
