@@ -29,13 +29,15 @@ _KEEP_NUMBERS = """
 """
 
 
-def delete_posts(project_id: UUID, posts: QuerySet[Post]) -> dict[str, int]:
+def delete_posts(
+    project_id: UUID, posts: QuerySet[Post], *, is_erasure: bool = True
+) -> dict[str, int]:
     """Call under `lock_for_redaction`. Return how many of each thing went."""
     with connection.cursor() as cursor:
         deletion = _Deletion(cursor)
         gone = deletion.held(posts)
         posts = Post.objects.filter(pk__in=_listed(gone))
-        _, removed = begin_redaction(project_id, posts)
+        _, removed = begin_redaction(project_id, posts, is_erasure=is_erasure)
         holders = [
             (
                 model,

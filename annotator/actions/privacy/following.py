@@ -22,14 +22,14 @@ Hide = Callable[[str], str]
 
 
 def begin_redaction(
-    project_id: UUID, posts: QuerySet[Post], hide: Hide | None = None
+    project_id: UUID, posts: QuerySet[Post], hide: Hide | None = None, *, is_erasure: bool = False
 ) -> tuple[Redaction, Counter[str]]:
     """Let each model look after its own copies, and count them. Call under `lock_for_redaction`."""
     timelines = Item.objects.filter(
         study__is_timeline=True, post__author__in=posts.values("author")
     )
     ids = Item.objects.filter(post__in=posts).values("pk").union(timelines.values("pk"))
-    redaction = Redaction(project_id, posts, Item.objects.filter(pk__in=ids), hide)
+    redaction = Redaction(project_id, posts, Item.objects.filter(pk__in=ids), hide, is_erasure)
     removed: Counter[str] = Counter()
     for model, declared in declarations().items():
         if redact := getattr(model, "redact", None):

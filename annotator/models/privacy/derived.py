@@ -40,6 +40,7 @@ class Redaction:
     posts: QuerySet[Any]
     items: QuerySet[Any]  # Those that show any of the posts.
     hide: Callable[[str], str] | None = None  # Masks a text. None if the posts are being deleted.
+    is_erasure: bool = False  # Deleted for good, as an undone import's posts are not.
 
     def texts(self) -> Iterator[str]:
         """Each post that changes, whole and in every sentence cut, under each state of its masks."""

@@ -116,7 +116,14 @@ class Arrivals:
         """A row is a stored post if it has that post's id and author, and its text but for masks."""
         ours = [
             row.author in own
-            or (not row.author and (MASK in row.text or bool(_OWN_ID.fullmatch(row.id))))
+            or (
+                not row.author
+                and (
+                    getattr(row, "is_export", False)
+                    or MASK in row.text
+                    or bool(_OWN_ID.fullmatch(row.id))
+                )
+            )
             for row in rows
         ]
         keys = [

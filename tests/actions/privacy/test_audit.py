@@ -4,7 +4,7 @@ import pytest
 from django.db import DatabaseError, transaction
 from django.urls import reverse
 
-from annotator.actions.accounts.team import change_member
+from annotator.actions.accounts.team import change_membership
 from annotator.actions.studies.projects import open_study
 from annotator.domain.studies.schemes import builtin_scheme
 from annotator.models import Erasure, Event, ExportFile
@@ -51,7 +51,7 @@ def test_the_trail_says_who_exported_a_post_also_after_its_erasure(study, ada, s
 
 def test_a_row_about_a_person_names_them(study, ada, jia):
     member = study.project.memberships.get(user=jia.user)
-    change_member(member, role="senior", is_active=True, actor=ada.user)
+    change_membership(member, role="senior", is_active=True, actor=ada.user)
     assert trail(ada, study, topic="roles") == [("member.changed", "Jia")]
     assert (
         ada.gets("audit", study, topic="roles", export="").getvalue().decode().endswith(",Jia\r\n")
