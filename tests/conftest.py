@@ -16,7 +16,9 @@ os.environ.update(
 )
 
 from annotator.config.cli import GC_THRESHOLD
+from tests.serving import migrated
 
+migrated(HOME)
 gc.set_threshold(GC_THRESHOLD)
 
 import django
@@ -26,7 +28,7 @@ from hypothesis import HealthCheck, settings
 django.setup()
 
 from annotator.config.preparation import compile_translations
-from annotator.config.private_database import SERVER_SETTINGS, private_database
+from annotator.config.private_database import private_database
 from annotator.models import Role
 from tests.cast import Person
 from tests.chat_server import ChatServer
@@ -56,7 +58,7 @@ def pytest_unconfigure():
 def django_db_modify_db_settings():
     # A live server's threads must not keep connections, or the database could not be dropped.
     django.conf.settings.DATABASES["default"]["CONN_MAX_AGE"] = 0
-    SERVER_SETTINGS["fsync"] = "off"  # No test cuts the power.
+    django.conf.settings.DATABASES["default"]["TEST"]["TEMPLATE"] = "postgres"
     with private_database():
         yield
 

@@ -1,13 +1,19 @@
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
+import tempfile
+import time
 from contextlib import contextmanager
+from hashlib import sha256
 from pathlib import Path
 
 import psutil
 import psycopg
+from filelock import FileLock
+from platformdirs import user_cache_path
 
 ROOT = Path(__file__).parent.parent
 MANAGE = [sys.executable, str(ROOT / "manage.py")]
@@ -62,3 +68,26 @@ def database_of(home):
             yield connection
     finally:
         keeper.communicate("\n")
+
+
+def migrated(home):
+    """Fill a home with an empty database. Migrating takes seconds, so it is done once and copied."""
+    sources = [*sorted((ROOT / "annotator/migrations").glob("*.py")), ROOT / "requirements.lock"]
+    digest = sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:16]
+    cache = user_cache_path("pathways-tests", ensure_exists=True)
+    template = cache / f"home-{digest}"
+    with FileLock(f"{template}.lock"):
+        if not template.exists():
+            for old in cache.glob("home-*/"):
+                if old.stat().st_mtime < time.time() - 3600:
+                    shutil.rmtree(old, ignore_errors=True)
+            run(draft := Path(tempfile.mkdtemp(prefix="home-", dir=cache)), "createcachetable")
+            draft.rename(template)
+        home.mkdir(mode=0o700, exist_ok=True)
+        # Unlike shutil, cp keeps the owner of root's cluster.
+        subprocess.run(
+            ["cp", "-pR", template / "postgres", template / "secrets.json", home], check=True
+        )
+    with (home / "postgres/postgresql.auto.conf").open("a") as settings:
+        settings.write("fsync = off\n")  # No test cuts the power.
+    return home

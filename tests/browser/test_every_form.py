@@ -4,7 +4,7 @@ The workbench and the review desk send JSON, and have tests of their own.
 """
 
 import threading
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from socketserver import ThreadingMixIn
 from wsgiref.simple_server import WSGIRequestHandler, WSGIServer, make_server
 
@@ -18,7 +18,7 @@ from tests.browser.conftest import sign_in
 from tests.web.tour import JUNIORS_PAGES, furnish, pages_among
 
 FORMS = "main form[method=post]:not([data-reads])"
-BUTTONS = "button:not([type=button], [disabled], [hidden])"
+BUTTONS = "button:not([type=button], [disabled])"
 TYPED = "Typed before the cut"
 # Pressed again in another tab, these ask for one more, and get it.
 MAKES_ANOTHER = {"Create a token", "Make a link"}
@@ -78,7 +78,8 @@ def server(db, settings, monkeypatch):
     def answer(environ, start):
         with Server.turn:
             connections["default"] = shared
-            return [b"".join(application(environ, start))]
+            with closing(application(environ, start)) as response:
+                return [b"".join(response)]
 
     settings.ALLOWED_HOSTS = ["127.0.0.1"]
     shared.inc_thread_sharing()

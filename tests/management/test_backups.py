@@ -11,7 +11,7 @@ from annotator.domain.errors import Refusal
 from annotator.formats.datasets.writing import replacing
 from annotator.formats.sealed import seal
 from annotator.pipelines.operations.backups import Archive
-from tests.serving import database_of, run
+from tests.serving import database_of, migrated, run
 
 FIXTURE = Path(__file__).parent / "fictional-backup.zip"
 
@@ -44,7 +44,7 @@ def outputs(home):
 
 def test_the_first_releases_backup_opens_and_survives_another_round(tmp_path):
     first, second, backup = tmp_path / "first", tmp_path / "second", tmp_path / "again.zip"
-    with database_of(first), database_of(second):
+    with database_of(migrated(first)), database_of(second):
         run(first, "restore", FIXTURE)
         dataset, predictions = outputs(first)
         assert dataset == FIXTURE.with_suffix(".jsonl").read_bytes()
@@ -69,7 +69,7 @@ def test_the_first_releases_backup_opens_and_survives_another_round(tmp_path):
 
 
 def test_doctor_names_the_fault_and_serving_without_tls_is_refused(tmp_path, monkeypatch):
-    home = tmp_path / "home"
+    home = migrated(tmp_path / "home")
     assert "needs TLS" in run(home, "serve", "--host", "0.0.0.0", status=1)
     secrets = home / "secrets.json"
     assert not secrets.stat().st_mode & 0o077

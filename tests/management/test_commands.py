@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from urllib.request import urlopen
 
 from tests.cast import command, json_lines, read_lines
-from tests.serving import MANAGE, in_home, serving
+from tests.serving import MANAGE, in_home, migrated, serving
 
 
 def run(home, *words):
@@ -51,6 +51,7 @@ def test_two_first_commands_run_at_once_and_bad_input_changes_nothing(tmp_path):
 
 
 def test_the_demo_has_a_home_of_its_own_and_three_languages(tmp_path):
+    migrated(tmp_path / "demo")
     with serving(tmp_path, "demo") as (link, _):
         assert "Sara (fictional)" in urlopen(link).read().decode()
         run(

@@ -13,7 +13,7 @@ import pytest
 
 from tests.cast import read_lines
 from tests.hospital import eventually
-from tests.serving import database_of, run, serving
+from tests.serving import database_of, migrated, run, serving
 
 HERE = Path(__file__).parent
 WAITING = "SELECT state FROM annotator_job WHERE arguments->>'name' = 'Waiting' AND kind = 'datasets.export'"
@@ -74,7 +74,7 @@ def test_a_version_1_home_opens_whole_and_its_waiting_job_is_done(release, monke
 def test_its_backup_opens_over_another_home_whose_earlier_key_is_still_tried(release):
     other, key = release / "other", release / "key"
     key.write_text(json.loads((release / "home/secrets.json").read_text())["encryption"])
-    with database_of(other) as database:
+    with database_of(migrated(other)) as database:
         run(other, "import_posts", "posts.txt", "--project", "Own")
         run(other, "backup", "own.backup", "--no-key")
         run(other, "restore", HERE / "fictional-home.backup.zip", "--key", key, "--overwrite")

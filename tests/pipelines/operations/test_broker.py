@@ -2,7 +2,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
-from tests.serving import ROOT, database_of, in_home
+from tests.serving import ROOT, database_of, in_home, migrated
 
 FIRST_START = """
 import django; django.setup()
@@ -22,6 +22,6 @@ def test_first_starts_share_the_brokers_tables_and_delivered_messages_go(tmp_pat
         words = [sys.executable, "-c", FIRST_START]
         return subprocess.run(words, env=in_home(tmp_path), cwd=ROOT).returncode
 
-    with database_of(tmp_path) as database, ThreadPoolExecutor() as pool:
+    with database_of(migrated(tmp_path)) as database, ThreadPoolExecutor() as pool:
         assert list(pool.map(start, range(3))) == [0] * 3
         assert database.execute("SELECT visible FROM kombu_message").fetchall() == [(True,)] * 3
