@@ -1,5 +1,6 @@
 import pgtrigger
 from django.db import migrations, models
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 # An older answer on a timeline covers the messages that had been imported when it was given.
 SEEN_UNTIL = """
@@ -20,7 +21,7 @@ NEVER_SKIPPED = """
 """
 
 
-def fill_in(apps, schema_editor):
+def fill_in(apps: object, schema_editor: BaseDatabaseSchemaEditor) -> None:
     with pgtrigger.ignore("annotator.Annotation:never_edited"):
         schema_editor.execute(SEEN_UNTIL)
     schema_editor.execute(NEVER_SKIPPED)

@@ -13,18 +13,22 @@ from annotator.access import Right, member_with, require
 from annotator.actions.labelling.qualifying import conclude_qualifying
 from annotator.actions.labelling.queue import open_seat, take_turn
 from annotator.actions.labelling.releasing import hand_passed_over_to_seniors
-from annotator.actions.labelling.settling import checked_onset, compare, store_annotation
+from annotator.actions.labelling.settling import (
+    checked_note,
+    checked_onset,
+    compare,
+    store_annotation,
+)
 from annotator.actions.privacy.audit import record
 from annotator.actions.triage.exposure import count_exposure
 from annotator.domain.choices import Choice, Span, most_specific
 from annotator.domain.errors import Conflict, Refusal
 from annotator.domain.labelling.drafts import Draft, DraftStamp, changed_parts
-from annotator.domain.labelling.notes import checked_text
 from annotator.domain.studies.schemes import UnknownLabels, check_choices
 from annotator.models import Annotation, Assignment, Item, Membership, Study, User
 from annotator.queries.labelling.answers import latest_answers, view_of
 from annotator.queries.labelling.calibration import score_against_gold
-from annotator.queries.labelling.eligibility import must_qualify
+from annotator.queries.labelling.eligibility import must_qualify, not_sensitive
 from annotator.queries.labelling.seats import content_notice
 
 Status, Purpose = Assignment.Status, Assignment.Purpose
@@ -106,6 +110,7 @@ def can_change(seat: Assignment, member: Membership) -> bool:
         and seat.round == item.round
         and item.state in (Item.State.OPEN, Item.State.DISPUTED)
         and not item.was_sent_back
+        and (member.takes_flagged or not_sensitive(Item.objects.filter(pk=item.pk)).exists())
     )
 
 
@@ -144,7 +149,10 @@ def save_draft(
     member = member_with(actor, study.project_id, Right.LABEL)
     seat = _lock(study, seat_id, actor)
     _check_open(seat, member, draft["revision"], stamp)
-    seat.draft, seat.draft_stamp = draft | {"note": checked_text(draft["note"])}, str(stamp)
+    seat.draft, seat.draft_stamp = (
+        draft | {"note": checked_note(seat.item, draft["note"])},
+        str(stamp),
+    )
     seat.lease_until = timezone.now() + LEASE_WITH_DRAFT
     seat.save(update_fields=["draft", "draft_stamp", "lease_until"])
     return seat
@@ -181,7 +189,7 @@ def submit_annotation(
         scheme_id=study.scheme_id,
         spans=item.spans,
         unsure=sorted(set(answer.unsure) & set(range(unit_count))),
-        note=checked_text(answer.note),
+        note=checked_note(seat.item, answer.note),
         seconds=answer.seconds,
         onset=checked_onset(item, answer.choices, answer.onset),
     )
@@ -224,7 +232,7 @@ def submit_annotation(
 def _same_answer(seat: Assignment, answer: Answer) -> Annotation | None:
     """The same answer sent twice is one annotation; a different one comes from a stale tab."""
     latest = seat.annotations.filter(revision=seat.revision).first()
-    sent = (most_specific(answer.choices), checked_text(answer.note), answer.onset)
+    sent = (most_specific(answer.choices), checked_note(seat.item, answer.note), answer.onset)
     if latest and answer.spans in (None, latest.spans):
         return latest if (latest.choices, latest.note, latest.onset) == sent else None
     return None

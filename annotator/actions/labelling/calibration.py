@@ -6,11 +6,10 @@ from django.utils.translation import gettext_noop
 
 from annotator.access import UNFINISHED, Right, require
 from annotator.actions.labelling.queue import take_turn
-from annotator.actions.labelling.settling import lock_item, pause_gold
+from annotator.actions.labelling.settling import checked_note, lock_item, pause_gold
 from annotator.actions.privacy.audit import record
 from annotator.actions.triage.exposure import takes_flagged_now
 from annotator.domain.errors import Refusal
-from annotator.domain.labelling.notes import checked_text
 from annotator.models import Annotation, Assignment, Gold, Item, Split, Study, User
 from annotator.queries.labelling.calibration import gold_for
 
@@ -35,7 +34,7 @@ def make_gold(item: Item, use: str, explanation: str, *, actor: User) -> None:
             gettext_noop("Only a post that a senior has decided or confirmed can be gold.")
         )
     else:
-        fields = {"study": study, "use": use, "explanation": checked_text(explanation)}
+        fields = {"study": study, "use": use, "explanation": checked_note(item, explanation)}
         Gold.objects.update_or_create(item=item, defaults=fields)
     record("gold.changed", item, actor=actor, project_id=study.project_id, item_id=item.pk, use=use)
 

@@ -7,11 +7,10 @@ from django.utils.translation import gettext_noop
 
 from annotator.access import Right, require
 from annotator.actions.labelling.reviewing import change_sentences
-from annotator.actions.labelling.settling import lock_item
+from annotator.actions.labelling.settling import checked_note, lock_item
 from annotator.actions.privacy.audit import record
 from annotator.domain.choices import Span
 from annotator.domain.errors import Conflict, Refusal
-from annotator.domain.labelling.notes import checked_text
 from annotator.domain.posts.segmentation import check_span, check_spans, with_replacement
 from annotator.models import Item, Question, User
 from annotator.queries.labelling.answers import item_version
@@ -27,7 +26,7 @@ def ask_senior(item: Item, span: Span | None, text: str, *, actor: User) -> None
     """With no span, the question is about the whole post."""
     span = span or (0, len(item.post.text))
     check_span(span, item.post.text)
-    if not (text := checked_text(text)):
+    if not (text := checked_note(item, text)):
         raise Refusal(gettext_noop("Write your question first."))
     _put(item, actor, kind=Question.Kind.QUESTION, span=list(span), text=text)
 
@@ -51,7 +50,7 @@ def _put(item: Item, actor: User, **fields: object) -> None:
 @transaction.atomic
 def answer_question(question: Question, answer: str, *, actor: User) -> None:
     require(actor, question.item.study.project_id, Right.REVIEW)
-    if not (answer := checked_text(answer)):
+    if not (answer := checked_note(question.item, answer)):
         raise Refusal(gettext_noop("Write your answer first."))
     same = Question.objects.filter(pk=question.pk)
     if same.filter(answered_by=None).update(answer=answer, answered_by=actor):

@@ -12,9 +12,9 @@ from django.utils import timezone
 from annotator.access import Right, member_with
 from annotator.actions.labelling.releasing import release_forbidden_seats
 from annotator.actions.labelling.releasing import release_seats as release_seats
-from annotator.actions.privacy.audit import note_viewed
 from annotator.actions.triage.exposure import count_exposure, takes_flagged_now
-from annotator.models import Assignment, Gold, Item, Membership, Role, Split, Study, User
+from annotator.domain.labelling.suggestions import likeliest_subtypes
+from annotator.models import Assignment, Gold, Item, Membership, Post, Role, Split, Study, User
 from annotator.queries.labelling.answers import view_of
 from annotator.queries.labelling.calibration import gold_for
 from annotator.queries.labelling.eligibility import must_qualify
@@ -37,8 +37,8 @@ _CLAIMED_FIELDS = [
     "seat_count",
     "served",
 ]
-_NEW_TO_RATER = """
-    NOT EXISTS (
+_MAY_TAKE = """
+    (%(takes_flagged)s OR NOT is_sensitive) AND NOT EXISTS (
         SELECT FROM annotator_assignment own
         WHERE own.item_id = seat.item_id AND own.round = seat.round AND own.rater_id = %(rater)s
         OFFSET 0  -- Keeps this a probe of a few rows, whatever the statistics say.
@@ -47,10 +47,19 @@ _NEW_TO_RATER = """
 _FIRST_WAITING = f"""
     SELECT id FROM annotator_assignment seat
     WHERE %(takes_work)s AND study_id = %(study)s AND status = 'waiting'
-      AND follows_rater <> %(rater)s AND (%(takes_flagged)s OR NOT is_sensitive) AND {_NEW_TO_RATER}
+      AND follows_rater <> %(rater)s AND {_MAY_TAKE}
     ORDER BY number DESC, priority DESC, item_id LIMIT 1
 """
-# COALESCE stops at the first answer: the rater's own seat, a lapsed one, then the queue.
+_NEXT_TURN = f"""
+    SELECT id FROM annotator_assignment seat
+    WHERE %(takes_work)s AND status = 'waiting' AND {_MAY_TAKE} AND item_id = ANY(ARRAY(
+        SELECT item.id FROM annotator_post post JOIN annotator_item item ON post_id = post.id
+        WHERE conversation = %(conversation)s::uuid AND turn > %(turn)s::int AND study_id = %(study)s
+        ORDER BY turn LIMIT 200))
+    ORDER BY item_id, number LIMIT 1
+"""
+# COALESCE stops at the first answer: the rater's own seat, the next turn of their conversation,
+# a lapsed seat, then the queue.
 _NEXT_SEAT = f"""
     SELECT COALESCE(
         (SELECT id FROM annotator_assignment
@@ -58,10 +67,11 @@ _NEXT_SEAT = f"""
            AND purpose = ANY(%(purposes)s)
            AND (status = 'claimed' OR %(takes_flagged)s OR NOT is_sensitive)
          ORDER BY status, priority DESC, id LIMIT 1 FOR NO KEY UPDATE),
+        ({_NEXT_TURN} FOR NO KEY UPDATE SKIP LOCKED),
         (SELECT id FROM annotator_assignment seat
          WHERE %(takes_work)s AND study_id = %(study)s AND status = 'claimed'
            AND lease_until < %(now)s AND purpose = 'work'
-           AND (%(takes_flagged)s OR NOT is_sensitive) AND {_NEW_TO_RATER}
+           AND {_MAY_TAKE}
          ORDER BY lease_until LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED),
         ({_FIRST_WAITING} FOR NO KEY UPDATE SKIP LOCKED)
     )
@@ -72,14 +82,17 @@ class _SeatsBusy(Exception):
     """The last free seats are being claimed this instant, and each claim may open another."""
 
 
-def claim_next(study: Study, *, training: str = "", actor: User) -> Assignment | None:
+def claim_next(
+    study: Study, *, training: str = "", after: Post | None = None, actor: User
+) -> Assignment | None:
     """Return the seat that the rater should work on now, under a fresh lease.
 
     It is real work, unless `training` names the purpose of a round that the rater has started.
+    If `after` is a turn of a conversation, the rater goes on with that conversation.
     """
     while True:
         try:
-            return _claim(study, training, actor)
+            return _claim(study, training, after, actor)
         except _SeatsBusy:
             # PostgreSQL keeps its lock on a row that it then finds taken, so two raters who waited
             # inside their transactions could each hold what the other waits for.
@@ -87,7 +100,7 @@ def claim_next(study: Study, *, training: str = "", actor: User) -> Assignment |
 
 
 @transaction.atomic
-def _claim(study: Study, training: str, actor: User) -> Assignment | None:
+def _claim(study: Study, training: str, after: Post | None, actor: User) -> Assignment | None:
     member = take_turn(study, actor)
     release_forbidden_seats(study, member)
     takes_flagged = takes_flagged_now(member, study)
@@ -95,6 +108,8 @@ def _claim(study: Study, training: str, actor: User) -> Assignment | None:
         "purposes": [training] if training else [Purpose.WORK.value, Purpose.GOLD.value],
         "takes_work": not training and not must_qualify(study, member),
         "takes_flagged": takes_flagged,
+        "conversation": after and after.conversation,
+        "turn": after and after.turn,
     }
     if not (seat := _lock_next_seat(study, actor, wanted)):
         return None
@@ -112,7 +127,6 @@ def _claim(study: Study, training: str, actor: User) -> Assignment | None:
     seat.lease_until = max(timezone.now() + LEASE, seat.lease_until or timezone.now())
     _note_suggestions(seat)
     seat.save(update_fields=_CLAIMED_FIELDS)
-    note_viewed(study, [seat.item.post_id], actor=actor)
     if is_new and content_notice(seat) == "flagged":
         count_exposure(member)
     return seat
@@ -135,7 +149,7 @@ def _lock_next_seat(study: Study, rater: User, wanted: Mapping[str, object]) -> 
 
     while seat_id := first(_NEXT_SEAT):
         seats = Assignment.objects.select_related("item__post", "item__prediction")
-        seat = seats.defer("item__post__original", "item__prediction__scores").get(pk=seat_id)
+        seat = seats.get(pk=seat_id)
         seat.study = seat.item.study = study
         if seat.status != Status.WAITING or seat.item.state == Item.State.OPEN:
             return seat
@@ -194,4 +208,5 @@ def _note_suggestions(seat: Assignment) -> None:
             "choices": prediction.suggestions,
             "reasons": prediction.reasons,
             "source": prediction.source,
+            "likely": list(map(likeliest_subtypes, prediction.scores)),
         }

@@ -7,6 +7,7 @@ from django.utils.translation import gettext_noop
 
 from annotator.access import Right, require
 from annotator.actions.labelling.settling import (
+    checked_note,
     checked_onset,
     lock_item,
     make_final,
@@ -17,7 +18,6 @@ from annotator.actions.labelling.settling import (
 from annotator.actions.privacy.audit import record
 from annotator.domain.choices import Choice, Span, carried_units, disagreements, most_specific
 from annotator.domain.errors import Conflict, Refusal
-from annotator.domain.labelling.notes import checked_text
 from annotator.domain.posts.segmentation import check_spans, overlapping
 from annotator.domain.studies.schemes import check_choices
 from annotator.models import Annotation, Assignment, Item, Question, User
@@ -74,7 +74,8 @@ def adjudicate(
     actor: User,
 ) -> Annotation:
     """Settle a dispute, or confirm or correct a final item. `based_on` is its `item_version`."""
-    item, reason = _lock_for_review(item, actor), checked_text(reason)
+    item = _lock_for_review(item, actor)
+    reason = checked_note(item, reason)
     final, decision = item.final, (actor.pk, most_specific(choices), reason, onset)
     is_repeat = (
         final and final.kind == Annotation.Kind.ADJUDICATION and based_on != item_version(item)

@@ -7,9 +7,11 @@ from django.utils import timezone
 from annotator.access import UNFINISHED
 from annotator.domain.choices import Choice, disagreements, most_specific
 from annotator.domain.errors import Refusal, gettext_noop
+from annotator.domain.labelling.notes import checked_text
 from annotator.models import Annotation, Assignment, Item, Mark, Study
 from annotator.queries.labelling.answers import last_message, latest_answers, present_choices
 from annotator.queries.posts.timelines import posts_of
+from annotator.queries.privacy.masks import with_hand_masks
 
 State, Dispute = Item.State, Item.Dispute
 
@@ -29,6 +31,10 @@ def store_annotation(annotation: Annotation, choices: Set[Choice]) -> Annotation
         Mark(annotation=annotation, unit=unit, key=key) for unit, key in annotation.choices
     )
     return annotation
+
+
+def checked_note(item: Item, text: str) -> str:
+    return checked_text(text) and with_hand_masks(item.post, checked_text(text))
 
 
 def checked_onset(item: Item, choices: Set[Choice], onset: int | None) -> int | None:

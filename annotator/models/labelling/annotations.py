@@ -9,15 +9,17 @@ from django.utils.translation import gettext_lazy as _
 from annotator.domain.choices import Choice, carry_over
 from annotator.models.accounts.people import User
 from annotator.models.labelling.items import Item
+from annotator.models.privacy.derived import FromPosts
+from annotator.models.privacy.sensitivity import SENSITIVE_POST
 from annotator.models.studies.studies import Scheme, Study
 
 # Is the item's post, or any message of its timeline, flagged or not yet scored?
-SENSITIVE = """(
-    SELECT own.is_flagged OR own.risk IS NULL OR (study.is_timeline AND EXISTS (
-        SELECT FROM annotator_post WHERE author_id = own.author_id AND (is_flagged OR risk IS NULL)))
+SENSITIVE = f"""(
+    SELECT {SENSITIVE_POST.format("own.")} OR (study.is_timeline AND EXISTS (
+        SELECT FROM annotator_post WHERE author_id = own.author_id AND ({SENSITIVE_POST.format("")})))
     FROM annotator_item item JOIN annotator_post own ON own.id = item.post_id
          JOIN annotator_study study ON study.id = item.study_id
-    WHERE item.id = {item})"""
+    WHERE item.id = {{item}})"""
 
 
 class Assignment(models.Model):
@@ -78,6 +80,10 @@ class Assignment(models.Model):
     score = models.FloatField(null=True)  # Against a gold item's labels, from 0 to 1.
     is_overruled = models.BooleanField(default=False, db_default=False)
     is_sensitive = models.BooleanField(default=False, db_default=False)  # See SENSITIVE.
+
+    from_posts = FromPosts(
+        prose="draft.note shown.reasons", coded="served", unrelated="draft_stamp"
+    )
 
     class Meta:
         constraints = [
@@ -166,6 +172,8 @@ class Annotation(models.Model):
     seen_until = models.BigIntegerField(null=True)  # In a timeline, the highest post id shown.
     created_at = models.DateTimeField(db_default=Now())
 
+    from_posts = FromPosts(prose="note", coded="spans unsure", counted_as="annotations")
+
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["assignment", "revision"], name="one_per_revision")
@@ -191,6 +199,8 @@ class Mark(models.Model):
     annotation = models.ForeignKey(Annotation, models.CASCADE, db_index=False, related_name="marks")
     unit = models.PositiveSmallIntegerField()
     key = models.CharField(max_length=200)
+
+    from_posts = FromPosts(unrelated="key")
 
     class Meta:
         constraints = [
@@ -223,6 +233,10 @@ class Prediction(models.Model):
     curve = models.JSONField(default=list)
     alarm = models.BigIntegerField(null=True)
 
+    from_posts = FromPosts(
+        prose="reasons", coded="spans suggestions scores curve", unrelated="source failure"
+    )
+
     def choices_on(self, item: Item) -> set[Choice]:
         suggested = {Choice(*pair) for pair in self.suggestions}
         return carry_over(suggested, self.spans, item.spans)
@@ -242,6 +256,8 @@ class Question(models.Model):
     answer = models.TextField(blank=True)
     answered_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
+
+    from_posts = FromPosts(prose="text answer", coded="span proposed", counted_as="questions")
 
     @property
     def sentence(self) -> str:

@@ -5,6 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotator.models.accounts.people import User
 from annotator.models.labelling.items import Item
+from annotator.models.privacy.derived import FromPosts
 from annotator.models.studies.studies import Study
 
 
@@ -23,6 +24,8 @@ class Gold(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="gold")
     use = models.CharField(max_length=12, choices=Use)
     explanation = models.TextField()
+
+    from_posts = FromPosts(prose="explanation")
 
 
 class Qualification(models.Model):

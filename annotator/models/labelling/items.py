@@ -3,6 +3,7 @@ from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from annotator.models.posts.posts import Post
+from annotator.models.privacy.derived import FromPosts
 from annotator.models.studies.studies import Study
 
 
@@ -55,6 +56,8 @@ class Item(models.Model):
     # These two go first in screening: a few posts just sent, and a timeline with new messages.
     is_urgent = models.BooleanField(default=False, db_default=False)
     has_news = models.BooleanField(default=False, db_default=False)
+
+    from_posts = FromPosts(coded="spans")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["post", "study"], name="one_item_per_post")]

@@ -6,16 +6,19 @@ from typing import Any, TypedDict
 
 from annotator.domain.choices import Choice, Span, carry_over, keys_by_unit
 from annotator.domain.labelling.drafts import Draft, View, changed_parts, draft_on
-from annotator.models import Assignment, Item, Membership, Split, Study
+from annotator.models import Assignment, Item, Membership, Post, Split, Study
 from annotator.queries.labelling.answers import successors_of, view_of
 from annotator.queries.labelling.eligibility import must_qualify
 from annotator.queries.posts.timelines import timeline_document
+from annotator.queries.privacy.masks import mask_kinds
+from annotator.queries.privacy.showing import shown
 
 
 class SeatDocument(TypedDict):
     id: int
     item: int
     text: str
+    masks: dict[str, str]
     language: str
     spans: Sequence[Span]
     version: str
@@ -24,6 +27,7 @@ class SeatDocument(TypedDict):
     purpose: str
     suggestions: list[list[str]] | None
     reasons: list[str]
+    likely: list[list[str]]
     why_no_suggestions: str
     stamp: str
     draft: Draft | None
@@ -41,20 +45,26 @@ def content_notice(seat: Assignment) -> str:
     return "unscored" if post.risk is None else ""
 
 
+def kinds_by_start(post: Post) -> dict[str, str]:
+    """What each run of masks hides, by its offset."""
+    return {str(start): kind for start, _, kind in mask_kinds(post)}
+
+
 def seat_document(seat: Assignment) -> SeatDocument:
     item, spans, view = seat.item, seat.item.spans, view_of(seat.item)
     draft = seat.draft or _latest_revision(seat, view)
-    shown = None if seat.is_held_back else seat.shown
+    offer = None if seat.is_held_back else seat.shown
     suggested = (
-        carry_over({Choice(*pair) for pair in shown["choices"]}, shown["spans"], spans)
-        if shown
+        carry_over({Choice(*pair) for pair in offer["choices"]}, offer["spans"], spans)
+        if offer
         else set()
     )
-    reason = "" if shown else _why_no_suggestions(seat)
+    reason = "" if offer else _why_no_suggestions(seat)
     return {
         "id": seat.pk,
         "item": item.pk,
-        "text": item.post.text,
+        "text": shown(item.post),
+        "masks": kinds_by_start(item.post),
         "language": item.post.language,
         "spans": spans,
         "revision": seat.revision,
@@ -63,9 +73,10 @@ def seat_document(seat: Assignment) -> SeatDocument:
         "suggestions": keys_by_unit(
             (c for c in suggested if c.key in seat.study.tree.by_key), len(spans)
         )
-        if shown
+        if offer
         else None,
-        "reasons": shown["reasons"] if shown and shown["spans"] == spans else [],
+        "reasons": offer["reasons"] if offer and offer["spans"] == spans else [],
+        "likely": offer.get("likely", []) if offer and offer["spans"] == spans else [],
         "why_no_suggestions": "no_model"
         if reason == "unanswered" and seat.study.is_timeline
         else reason,

@@ -4,13 +4,15 @@ import re
 from itertools import pairwise
 
 from annotator.domain.choices import Span
-from annotator.models import Annotation, Item, Mark, Split
+from annotator.domain.privacy.masking import WITHHELD
+from annotator.models import Annotation, Item, Mark, Post, Split
+from annotator.queries.privacy.showing import shown
 
 CANDIDATES = 300
 SHOWN = 3
 
 
-def similar_sentences(item: Item, span: Span, key: str, *, takes_flagged: bool) -> list[str]:
+def similar_sentences(item: Item, span: Span, key: str) -> list[str]:
     """Only what a senior settled, from the training split. Gold would give its answers away.
 
     They appear unasked and with no notice, so none comes from a flagged post.
@@ -25,15 +27,19 @@ def similar_sentences(item: Item, span: Span, key: str, *, takes_flagged: bool) 
             annotation__final_of__post__language=item.post.language,
             annotation__final_of__post__is_flagged=False,
             annotation__final_of__gold=None,
-            **{} if takes_flagged else {"annotation__final_of__post__risk__isnull": False},
         )
         .exclude(annotation__kind=Annotation.Kind.RATING)
     )
     rows = marks.order_by("-annotation").values_list(
-        "unit", "annotation__spans", "annotation__final_of__post__text"
+        "unit",
+        "annotation__spans",
+        "annotation__final_of__post",
+        "annotation__final_of__post__text",
     )
-    texts = {
-        text[slice(*spans[at])] for at, spans, text in rows[:CANDIDATES] if text != item.post.text
+    sources = {
+        text[slice(*spans[at])]: post
+        for at, spans, post, text in rows[:CANDIDATES]
+        if text != item.post.text
     }
     wanted = _pairs(item.post.text[slice(*span)])
 
@@ -41,7 +47,10 @@ def similar_sentences(item: Item, span: Span, key: str, *, takes_flagged: bool) 
         own = _pairs(text)
         return len(own & wanted) / max(len(own | wanted), 1)
 
-    return sorted(sorted(texts), key=resemblance, reverse=True)[:SHOWN]
+    closest = sorted(sorted(sources), key=resemblance, reverse=True)[:SHOWN]
+    posts = Post.objects.in_bulk([sources[text] for text in closest])
+    texts = (shown(posts[sources[text]], text, beside=item) for text in closest)
+    return [text for text in texts if text.strip(WITHHELD)]
 
 
 def _pairs(text: str) -> set[tuple[str, str]]:

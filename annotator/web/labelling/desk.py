@@ -24,6 +24,7 @@ from annotator.queries.labelling.answers import (
 from annotator.queries.labelling.comparing import Row, side_by_side
 from annotator.queries.labelling.reviews import may_decide
 from annotator.queries.posts.timelines import timeline_document
+from annotator.queries.privacy.showing import shown
 from annotator.web.forms import text_area
 from annotator.web.guards import Request, attempt, posted, study_view
 from annotator.web.labelling.payloads import OPTIONAL_ID, as_json, body_of
@@ -33,7 +34,7 @@ from annotator.web.labelling.review_lists import filtered_disputes
 class DeskDocument(TypedDict):
     version: str
     spans: Sequence[Span]
-    texts: list[str]
+    text: str
     language: str
     sides: list[list[list[str]]]  # For each sentence, each rater's keys.
     labels: list[list[str] | None]  # What is settled already.
@@ -58,7 +59,7 @@ def _document(
     return {
         "version": item_version(item),
         "spans": item.spans,
-        "texts": item.sentences,
+        "text": shown(item.post),
         "language": item.post.language,
         "sides": [[side.keys for side in row.sides] for row in rows],
         "labels": labels,
@@ -160,8 +161,7 @@ class BreaksForm(forms.Form):
 @study_view(Right.REVIEW, "GET", "POST")
 def sentence_breaks(request: Request, study: Study, item_id: int) -> HttpResponse:
     item = access_item(request.user, study, item_id)
-    request.shown_posts.add(item.post_id)
-    lines = "\n".join(" ".join(sentence.split()) for sentence in item.sentences)
+    lines = "\n".join(" ".join(shown(item.post, sentence).split()) for sentence in item.sentences)
     form = BreaksForm(posted(request), initial={"lines": lines, "version": item_version(item)})
 
     def change(lines: str, version: str) -> HttpResponse:

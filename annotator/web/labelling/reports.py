@@ -3,7 +3,7 @@
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404
 
-from annotator.access import Right, access_assignment, member_with
+from annotator.access import Right, access_assignment
 from annotator.actions.labelling.questions import ask_senior, propose_breaks
 from annotator.actions.privacy.redacting import mask_words
 from annotator.actions.triage.flags import escalate
@@ -57,5 +57,4 @@ def similar(request: Request, study: Study, seat_id: int) -> HttpResponse:
     span = number_in(request.GET, "start"), number_in(request.GET, "end")
     if (key := request.GET.get("key", "")) not in study.tree.by_key:
         raise Http404
-    takes_flagged = member_with(request.user, study.project_id, Right.LABEL).takes_flagged
-    return as_json({"sentences": similar_sentences(item, span, key, takes_flagged=takes_flagged)})
+    return as_json({"sentences": similar_sentences(item, span, key)})

@@ -77,7 +77,6 @@ def earlier_work(request: Request, study: Study, seat_id: int) -> HttpResponse:
         return redirect(_queue_of(seat))
     if not can_change(seat, member_with(request.user, study.project_id, Right.LABEL)):
         return redirect("feedback", study.pk, seat.pk)
-    request.shown_posts.add(seat.item.post_id)
     return _page(request, seat)
 
 
@@ -167,5 +166,5 @@ def decline(request: Request, study: Study, seat_id: int) -> HttpResponse:
 
 def _next(request: Request, study: Study, finished: Assignment) -> HttpResponse:
     training = finished.purpose if finished.purpose in TRAINING_PAGES else ""
-    seat = claim_next(study, training=training, actor=request.user)
+    seat = claim_next(study, training=training, after=finished.item.post, actor=request.user)
     return as_json({"seat": seat_for_page(seat)} if seat else {"url": _queue_of(finished)})

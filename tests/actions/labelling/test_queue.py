@@ -1,3 +1,4 @@
+import uuid
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
@@ -10,7 +11,7 @@ from django.utils import timezone
 
 from annotator.actions.labelling.answering import Answer, submit_annotation
 from annotator.actions.labelling.queue import claim_next
-from annotator.models import Assignment, Prediction, Role
+from annotator.models import Assignment, Post, Prediction, Role
 from tests.cast import Person, final_labels
 
 
@@ -67,7 +68,7 @@ def test_submit_and_next_runs_a_fixed_number_of_queries(study, ada, jia):
     ada.adds_posts(study, "One sentence.", "Another sentence here. " * 30)
     few = queries()
     ada.adds_posts(study, *(f"Post {number}. It goes on." for number in range(300)))
-    assert few == queries() == queries() <= 20
+    assert few == queries() == queries() <= 23
 
 
 def test_a_finished_post_goes_to_the_partner_first_and_never_back(study, ada, jia, jon):
@@ -145,3 +146,53 @@ def test_a_removed_rater_frees_their_seat_and_keeps_their_work(study, ada, jia, 
     assert jia.gets("workbench", study).status_code == 404
     assert not second.assignments.filter(rater=jia.user).exists()
     assert first.annotations.get().author == jia.user
+
+
+@pytest.mark.parametrize("skips_first", [True, False])
+@pytest.mark.parametrize(("way", "tag"), [("skip", "skipped"), ("decline", "unfilled")])
+def test_a_post_that_one_submits_and_the_other_passes_reaches_review(
+    study, ada, jia, jon, sara, skips_first, way, tag
+):
+    item = ada.adds_post(study, "I cannot sleep.")
+    steps = [
+        lambda: jia.submits(item, {0: "a"}),
+        lambda: jon.sends(way, study, jon.claims(study)["id"], reason="other"),
+    ]
+    for step in steps[::-1] if skips_first else steps:
+        assert sara.disputes(study) == []
+        step()
+    assert sara.disputes(study, dispute=tag) == [item]
+
+
+def test_a_post_that_only_lacks_a_rater_waits_until_a_senior_says(ada, jia, sara):
+    study = ada.opens_study(jia, sara)
+    item = ada.adds_post(study, "I cannot sleep.")
+    jia.submits(item, {0: "a"})
+    page = sara.gets("review_queue", study).context
+    assert (list(page["page"]), page["stranded"]) == ([], 1)
+    sara.posts("stop_waiting", study)
+    assert sara.disputes(study, dispute="unfilled") == [item]
+
+
+def test_a_senior_who_opens_the_workbench_can_still_open_that_post(study, ada, sara):
+    item = ada.adds_post(study, "I cannot sleep.")
+    assert sara.claims(study)["item"] == item.pk
+    assert "I cannot sleep." in sara.reads("post", study, item.pk)
+
+
+def test_skipping_submitted_work_says_what_is_true(study, ada, jia):
+    seat = jia.submits(ada.adds_post(study, "I cannot sleep."), {0: "a"})
+    assert (
+        "have submitted" in jia.sends("skip", study, seat["id"], reason="other").json()["message"]
+    )
+
+
+def test_a_rater_works_down_one_conversation(study, ada, jia):
+    turns = ada.adds_posts(study, "Do you sleep?", "No.", "Never?")
+    conversation = uuid.uuid4()
+    for number, item in enumerate(turns, 1):
+        Post.objects.filter(pk=item.post_id).update(conversation=conversation, turn=number)
+    jia.claims(study)
+    Assignment.objects.filter(item=turns[2]).update(priority=5)
+    jia.submits(turns[0], {})
+    assert jia.claims(study)["item"] == turns[1].pk

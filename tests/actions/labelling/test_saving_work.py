@@ -1,4 +1,7 @@
-from annotator.models import Annotation, Event, Prediction
+from django.utils import timezone
+
+from annotator.actions.studies.guide import edit_label, publish_draft
+from annotator.models import Annotation, Assignment, Event, Flag, Prediction
 from tests.cast import final_labels
 
 POST = "I failed one exam. I fail at everything."
@@ -91,3 +94,42 @@ def test_the_audit_trail_holds_neither_posts_nor_notes(study, ada, jia):
     jia.submits(ada.adds_post(study, POST), {0: "a"}, note="Perhaps the exam was hard")
     assert Event.objects.filter(verb="annotation.submitted", actor=jia.user).count() == 1
     assert "exam" not in str(list(Event.objects.values()))
+
+
+def test_a_reloaded_page_follows_its_own_last_change_whichever_arrives_first(study, ada, jia):
+    ada.adds_post(study, POST)
+    seat = jia.claims(study)
+
+    def save(key, **stamp):
+        return jia.sends("draft", study, seat["id"], **jia.answer(seat, {0: key}, **stamp))
+
+    assert save("a", tab="before", sequence=3).status_code == 200
+    assert save("b", tab="after", based_on="before:4").status_code == 200
+    late = save("a", tab="before", sequence=4).json()
+    assert (late["kind"], late["seat"]["draft"]["labels"][0]) == ("StaleDraft", ["b"])
+
+
+def test_an_answer_is_stored_only_under_the_guide_that_its_rater_saw(study, ada, jia, sara):
+    item = ada.adds_post(study, POST)
+    seat = jia.claims(study)
+    edit_label(study, "a", {"definition": "Something else."}, actor=sara.user)
+    publish_draft(study, "", actor=sara.user)
+    for version in (None, seat["version"]):
+        stale = jia.answer(seat, {0: "a"}, version=version, tab="one")
+        assert "guide changed" in jia.sends("submit", study, seat["id"], **stale).json()["message"]
+    now = jia.sends("draft", study, seat["id"], **stale).json()["seat"]
+    assert (now["changed"], now["draft"]["labels"]) == (["guide"], [["a"], []])
+
+    jia.submits(item, {0: "a"})
+    assert "Guide version 2" in " ".join(jia.reads("feedback", study, seat["id"]).split())
+
+
+def test_an_escalation_arrives_by_its_offsets_even_after_the_seat_has_gone(study, ada, jia, jon):
+    ada.adds_post(study, POST)
+    seat = jia.claims(study)
+    Assignment.objects.update(lease_until=timezone.now())
+    assert jon.claims(study)["id"] == seat["id"]
+    late = {"span": seat["spans"][1], "ticket": seat["ticket"]}
+    assert ada.sends("escalate", study, seat["id"], **late).status_code == 404
+    jia.sends("escalate", study, seat["id"], **late)
+    assert Flag.objects.get().sentences == [[19, 40]]
