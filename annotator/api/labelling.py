@@ -10,6 +10,7 @@ from annotator.api.base import Endpoint, id_field, operation
 from annotator.api.posts import UnitSerializer, units_of
 from annotator.domain.choices import choices_in, keys_by_unit
 from annotator.domain.errors import Refusal
+from annotator.domain.pathways.chains import Chains
 from annotator.models import Annotation, Assignment, Item, Study, User
 from annotator.queries.labelling.answers import item_version
 from annotator.queries.labelling.reviews import disputed_items
@@ -20,6 +21,15 @@ def _labels_field(**options: Any) -> serializers.ListField:
     keys = serializers.ListField(child=serializers.CharField(max_length=200))
     return serializers.ListField(
         child=keys, help_text="A list of keys for each unit, in order.", **options
+    )
+
+
+def _chains_field() -> serializers.ListField:
+    return serializers.ListField(
+        child=serializers.ListField(child=serializers.IntegerField()),
+        default=None,
+        allow_null=True,
+        help_text="For each chain, the positions of its units, from 0.",
     )
 
 
@@ -35,6 +45,7 @@ class AssignmentSerializer(serializers.Serializer):
     post = serializers.IntegerField(source="item")
     text = serializers.CharField()
     units = UnitSerializer(many=True, help_text="Their labels are the model's suggestions.")
+    suggested_chains = _chains_field()
     revision = serializers.IntegerField()
     version = serializers.CharField(help_text="Of the guide, the sentences and the text.")
     why_no_suggestions = serializers.CharField(allow_blank=True)
@@ -83,6 +94,7 @@ class AnnotationSerializer(serializers.ModelSerializer):
             "guide_version",
             "spans",
             "labels",
+            "chains",
             "onset",
             "created_at",
         ]
@@ -94,6 +106,7 @@ class AnnotationSerializer(serializers.ModelSerializer):
 class NewAnnotationSerializer(serializers.Serializer):
     assignment = id_field()
     labels = _labels_field()
+    chains = _chains_field()
     based_on = id_field(default=0, help_text="The revision that you are correcting.")
     onset = id_field(default=None, help_text="In a timeline, the id of the first telling message.")
     note = serializers.CharField(default="", allow_blank=True)
@@ -127,6 +140,7 @@ class Annotations(Endpoint):
         based_on: int,
         note: str,
         onset: int | None,
+        chains: Chains | None,
         version: str | None,
     ) -> Annotation:
         """Submit your labels. Sending the same ones twice stores them once."""
@@ -134,7 +148,7 @@ class Annotations(Endpoint):
         return submit_annotation(
             study,
             assignment,
-            Answer(choices_in(labels), note=note, onset=onset, version=version),
+            Answer(choices_in(labels), note=note, onset=onset, chains=chains, version=version),
             based_on=based_on,
             actor=user,
         )
@@ -153,6 +167,7 @@ class NewAdjudicationSerializer(serializers.Serializer):
     post = id_field()
     version = serializers.CharField(help_text="From the list of disputes.")
     labels = _labels_field()
+    chains = _chains_field()
     onset = id_field(default=None)
     reason = serializers.CharField(default="", allow_blank=True)
 
@@ -175,11 +190,18 @@ class Adjudications(Endpoint):
         labels: list[list[str]],
         reason: str,
         onset: int | None,
+        chains: Chains | None,
     ) -> Annotation:
         """Decide a dispute."""
         _check_count(labels, item := access_item(user, study, post))
         return adjudicate(
-            item, choices_in(labels), reason=reason, onset=onset, based_on=version, actor=user
+            item,
+            choices_in(labels),
+            reason=reason,
+            onset=onset,
+            chains=chains,
+            based_on=version,
+            actor=user,
         )
 
 

@@ -1,4 +1,6 @@
 import pgtrigger
+import pgtrigger.compiler
+import pgtrigger.migrations
 from django.db import migrations, models
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
@@ -19,12 +21,18 @@ NEVER_SKIPPED = """
     WHERE dispute = 'skipped' AND NOT EXISTS (
         SELECT FROM annotator_assignment WHERE item_id = item.id AND status = 'skipped')
 """
+LANGUAGES = """
+    UPDATE annotator_assignment SET language = post.language
+    FROM annotator_item item JOIN annotator_post post ON post.id = item.post_id
+    WHERE item.id = item_id AND status IN ('waiting', 'reserved', 'claimed')
+"""
 
 
 def fill_in(apps: object, schema_editor: BaseDatabaseSchemaEditor) -> None:
     with pgtrigger.ignore("annotator.Annotation:never_edited"):
         schema_editor.execute(SEEN_UNTIL)
     schema_editor.execute(NEVER_SKIPPED)
+    schema_editor.execute(LANGUAGES)
 
 
 class Migration(migrations.Migration):
@@ -83,6 +91,44 @@ class Migration(migrations.Migration):
                 condition=models.Q(("seat_count__gt", 0), ("status", "waiting")),
                 fields=["study", "item"],
                 name="seat_to_fill",
+            ),
+        ),
+        migrations.AddField("annotation", "chains", models.JSONField(null=True)),
+        migrations.AddField("prediction", "chains", models.JSONField(null=True)),
+        migrations.AddField(
+            "assignment",
+            "language",
+            models.CharField(blank=True, db_default="", default="", max_length=2),
+        ),
+        migrations.AddIndex(
+            "prediction",
+            models.Index(
+                condition=models.Q(("failure", ""), _negated=True),
+                fields=["item"],
+                name="prediction_failed",
+            ),
+        ),
+        migrations.AddIndex(
+            "assignment",
+            models.Index(
+                condition=models.Q(("status", "waiting")),
+                fields=["study", "language", "-number", "-priority", "item"],
+                name="seat_queue_by_language",
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="assignment",
+            trigger=pgtrigger.compiler.Trigger(
+                name="note_language",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    condition="WHEN (NEW.\"status\" IN ('waiting', 'reserved', 'claimed'))",
+                    func="SELECT language INTO NEW.language FROM annotator_post WHERE id = (SELECT post_id FROM annotator_item WHERE id = NEW.item_id); RETURN NEW;",
+                    hash="9c714642b800c8fc5c3595290f04d417044cbe4e",
+                    operation="INSERT",
+                    pgid="pgtrigger_note_language_ab93f",
+                    table="annotator_assignment",
+                    when="BEFORE",
+                ),
             ),
         ),
         migrations.RunPython(fill_in, migrations.RunPython.noop),

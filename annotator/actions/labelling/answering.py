@@ -17,13 +17,15 @@ from annotator.actions.labelling.settling import (
     checked_note,
     checked_onset,
     compare,
+    says_the_same,
     store_annotation,
 )
 from annotator.actions.privacy.audit import record
 from annotator.actions.triage.exposure import count_exposure
-from annotator.domain.choices import Choice, Span, most_specific
+from annotator.domain.choices import Choice, Span
 from annotator.domain.errors import Conflict, Refusal
 from annotator.domain.labelling.drafts import Draft, DraftStamp, changed_parts
+from annotator.domain.pathways.chains import Chains
 from annotator.domain.studies.schemes import UnknownLabels, check_choices
 from annotator.models import Annotation, Assignment, Item, Membership, Study, User
 from annotator.queries.labelling.answers import latest_answers, view_of
@@ -81,6 +83,7 @@ class Answer:
     seconds: float | None = None
     spans: Sequence[Span] | None = None  # The sentences that the choices are on, if known.
     onset: int | None = None
+    chains: Chains | None = None
     version: str | None = None  # Of the `View` that the rater saw, if not the one last served.
 
 
@@ -191,6 +194,7 @@ def submit_annotation(
         unsure=sorted(set(answer.unsure) & set(range(unit_count))),
         note=checked_note(seat.item, answer.note),
         seconds=answer.seconds,
+        chains=answer.chains,
         onset=checked_onset(item, answer.choices, answer.onset),
     )
     store_annotation(annotation, answer.choices)
@@ -232,10 +236,9 @@ def submit_annotation(
 def _same_answer(seat: Assignment, answer: Answer) -> Annotation | None:
     """The same answer sent twice is one annotation; a different one comes from a stale tab."""
     latest = seat.annotations.filter(revision=seat.revision).first()
-    sent = (most_specific(answer.choices), checked_note(seat.item, answer.note), answer.onset)
-    if latest and answer.spans in (None, latest.spans):
-        return latest if (latest.choices, latest.note, latest.onset) == sent else None
-    return None
+    sent = answer.choices, answer.chains, answer.note, answer.onset
+    is_same = latest and answer.spans in (None, latest.spans) and says_the_same(latest, *sent)
+    return latest if is_same else None
 
 
 @transaction.atomic

@@ -42,12 +42,12 @@ def make_gold(item: Item, use: str, explanation: str, *, actor: User) -> None:
 @transaction.atomic
 def start_training(study: Study, purpose: str, *, actor: User) -> None:
     """Reserve a round of practice or qualifying items, those least often met first."""
-    takes_flagged = takes_flagged_now(take_turn(study, actor), study)
+    member = take_turn(study, actor)
     earlier = study.assignments.filter(rater=actor, purpose=purpose)
     if earlier.filter(status__in=UNFINISHED).exists():
         return
     met = list(earlier.values_list("item", flat=True))
-    items = gold_for(study, actor, purpose, takes_flagged=takes_flagged)
+    items = gold_for(study, member, purpose, takes_flagged=takes_flagged_now(member, study))
     ids = sorted(items.order_by("?").values_list("pk", flat=True), key=met.count)
     if not ids:
         raise Refusal(NOTHING_YET)

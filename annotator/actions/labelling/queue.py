@@ -15,9 +15,10 @@ from annotator.actions.labelling.releasing import release_seats as release_seats
 from annotator.actions.triage.exposure import count_exposure, takes_flagged_now
 from annotator.domain.labelling.suggestions import likeliest_subtypes
 from annotator.models import Assignment, Gold, Item, Membership, Post, Role, Split, Study, User
+from annotator.models.studies.batches import UnreadLanguage
 from annotator.queries.labelling.answers import view_of
 from annotator.queries.labelling.calibration import gold_for
-from annotator.queries.labelling.eligibility import must_qualify
+from annotator.queries.labelling.eligibility import must_qualify, unread_by
 from annotator.queries.labelling.seats import content_notice
 
 Status, Purpose = Assignment.Status, Assignment.Purpose
@@ -38,26 +39,25 @@ _CLAIMED_FIELDS = [
     "served",
 ]
 _MAY_TAKE = """
-    (%(takes_flagged)s OR NOT is_sensitive) AND NOT EXISTS (
+    %(takes_work)s AND (%(takes_flagged)s OR NOT is_sensitive) AND language <> ALL(%(unread)s::text[])
+    AND NOT EXISTS (
         SELECT FROM annotator_assignment own
         WHERE own.item_id = seat.item_id AND own.round = seat.round AND own.rater_id = %(rater)s
         OFFSET 0  -- Keeps this a probe of a few rows, whatever the statistics say.
     )
 """
-_FIRST_WAITING = f"""
-    SELECT id FROM annotator_assignment seat
-    WHERE %(takes_work)s AND study_id = %(study)s AND status = 'waiting'
-      AND follows_rater <> %(rater)s AND {_MAY_TAKE}
-    ORDER BY number DESC, priority DESC, item_id LIMIT 1
+_QUEUE = f"""
+    FROM annotator_assignment seat
+    WHERE study_id = %(study)s AND status = 'waiting' AND follows_rater <> %(rater)s AND {_MAY_TAKE}
 """
-_NEXT_TURN = f"""
-    SELECT id FROM annotator_assignment seat
-    WHERE %(takes_work)s AND status = 'waiting' AND {_MAY_TAKE} AND item_id = ANY(ARRAY(
-        SELECT item.id FROM annotator_post post JOIN annotator_item item ON post_id = post.id
-        WHERE conversation = %(conversation)s::uuid AND turn > %(turn)s::int AND study_id = %(study)s
-        ORDER BY turn LIMIT 200))
-    ORDER BY item_id, number LIMIT 1
+_FIRST = "ORDER BY number DESC, priority DESC, item_id LIMIT 1"
+_FIRST_WAITING = f"SELECT id {_QUEUE} {_FIRST} {{lock}}"
+# The head of each language's queue, so that posts in other languages are never walked through.
+_FIRST_READABLE = f"""
+    SELECT id FROM unnest(%(read)s::text[]) wanted,
+         LATERAL (SELECT seat.* {_QUEUE} AND language = wanted {_FIRST} {{lock}}) head {_FIRST}
 """
+_TAKE = "FOR NO KEY UPDATE SKIP LOCKED"
 # COALESCE stops at the first answer: the rater's own seat, the next turn of their conversation,
 # a lapsed seat, then the queue.
 _NEXT_SEAT = f"""
@@ -67,13 +67,17 @@ _NEXT_SEAT = f"""
            AND purpose = ANY(%(purposes)s)
            AND (status = 'claimed' OR %(takes_flagged)s OR NOT is_sensitive)
          ORDER BY status, priority DESC, id LIMIT 1 FOR NO KEY UPDATE),
-        ({_NEXT_TURN} FOR NO KEY UPDATE SKIP LOCKED),
         (SELECT id FROM annotator_assignment seat
-         WHERE %(takes_work)s AND study_id = %(study)s AND status = 'claimed'
-           AND lease_until < %(now)s AND purpose = 'work'
-           AND {_MAY_TAKE}
-         ORDER BY lease_until LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED),
-        ({_FIRST_WAITING} FOR NO KEY UPDATE SKIP LOCKED)
+         WHERE %(turn)s::int IS NOT NULL AND status = 'waiting' AND {_MAY_TAKE} AND item_id = ANY(ARRAY(
+            SELECT item.id FROM annotator_post post JOIN annotator_item item ON post_id = post.id
+            WHERE conversation = %(conversation)s::uuid AND turn > %(turn)s::int AND study_id = %(study)s
+            ORDER BY turn LIMIT 200))
+         ORDER BY item_id, number LIMIT 1 {_TAKE}),
+        (SELECT id FROM annotator_assignment seat
+         WHERE study_id = %(study)s AND status = 'claimed' AND lease_until < %(now)s
+           AND purpose = 'work' AND {_MAY_TAKE}
+         ORDER BY lease_until LIMIT 1 {_TAKE}),
+        ({{waiting}})
     )
 """
 
@@ -108,6 +112,8 @@ def _claim(study: Study, training: str, after: Post | None, actor: User) -> Assi
         "purposes": [training] if training else [Purpose.WORK.value, Purpose.GOLD.value],
         "takes_work": not training and not must_qualify(study, member),
         "takes_flagged": takes_flagged,
+        "unread": sorted(unread_by(member)),
+        "read": sorted({"", *UnreadLanguage.Language.values} - unread_by(member)),
         "conversation": after and after.conversation,
         "turn": after and after.turn,
     }
@@ -135,7 +141,7 @@ def _claim(study: Study, training: str, after: Post | None, actor: User) -> Assi
 def _gold_to_mix_in(study: Study, member: Membership, *, takes_flagged: bool) -> Item | None:
     if member.role != Role.JUNIOR or random.random() >= study.gold_share:
         return None
-    unseen = gold_for(study, member.user, Gold.Use.MIXED, takes_flagged=takes_flagged)
+    unseen = gold_for(study, member, Gold.Use.MIXED, takes_flagged=takes_flagged)
     return unseen.select_related("post", "prediction").order_by("?").first()
 
 
@@ -147,14 +153,15 @@ def _lock_next_seat(study: Study, rater: User, wanted: Mapping[str, object]) -> 
             cursor.execute(query, values)
             return (cursor.fetchone() or [None])[0]
 
-    while seat_id := first(_NEXT_SEAT):
+    waiting = _FIRST_READABLE if wanted["unread"] else _FIRST_WAITING
+    while seat_id := first(_NEXT_SEAT.format(waiting=waiting.format(lock=_TAKE))):
         seats = Assignment.objects.select_related("item__post", "item__prediction")
         seat = seats.get(pk=seat_id)
         seat.study = seat.item.study = study
         if seat.status != Status.WAITING or seat.item.state == Item.State.OPEN:
             return seat
         seat.delete()  # A claim opened it in the instant that a senior settled its item.
-    if first(_FIRST_WAITING):
+    if first(waiting.format(lock="")):
         raise _SeatsBusy
     return None
 
@@ -208,5 +215,6 @@ def _note_suggestions(seat: Assignment) -> None:
             "choices": prediction.suggestions,
             "reasons": prediction.reasons,
             "source": prediction.source,
+            "chains": prediction.chains,
             "likely": list(map(likeliest_subtypes, prediction.scores)),
         }

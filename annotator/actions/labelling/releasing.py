@@ -7,7 +7,7 @@ from annotator.access import UNFINISHED, Right, require
 from annotator.actions.labelling.settling import close_without_raters, lock_item
 from annotator.actions.privacy.audit import record
 from annotator.models import Assignment, Item, Membership, Project, Study, User
-from annotator.queries.labelling.eligibility import must_qualify, stranded_items
+from annotator.queries.labelling.eligibility import must_qualify, stranded_items, unsuited_to
 
 Status, Purpose = Assignment.Status, Assignment.Purpose
 MOST_SENT_AT_ONCE = 1000
@@ -22,8 +22,8 @@ def release_seats(project: Project, rater: User) -> None:
 
 
 def release_forbidden_seats(study: Study, member: Membership) -> None:
-    """Take back what the member's opt-out, or a qualifying round still to pass, forbids."""
-    forbidden = Q() if member.takes_flagged else Q(is_sensitive=True)
+    """Take back what the member's opt-out, languages, or a qualifying round still to pass, forbids."""
+    forbidden = unsuited_to(member)
     if must_qualify(study, member):
         forbidden |= Q(purpose__in=[Purpose.WORK, Purpose.GOLD])
     if forbidden:

@@ -11,13 +11,15 @@ from annotator.actions.labelling.settling import (
     checked_onset,
     lock_item,
     make_final,
+    says_the_same,
     send_back,
     store_annotation,
     withdraw_seats,
 )
 from annotator.actions.privacy.audit import record
-from annotator.domain.choices import Choice, Span, carried_units, disagreements, most_specific
+from annotator.domain.choices import Choice, Span, carried_units, disagreements
 from annotator.domain.errors import Conflict, Refusal
+from annotator.domain.pathways.chains import Chains, chains_differ
 from annotator.domain.posts.segmentation import check_spans, overlapping
 from annotator.domain.studies.schemes import check_choices
 from annotator.models import Annotation, Assignment, Item, Question, User
@@ -70,21 +72,16 @@ def adjudicate(
     *,
     reason: str = "",
     onset: int | None = None,
+    chains: Chains | None = None,
     based_on: str,
     actor: User,
 ) -> Annotation:
     """Settle a dispute, or confirm or correct a final item. `based_on` is its `item_version`."""
     item = _lock_for_review(item, actor)
     reason = checked_note(item, reason)
-    final, decision = item.final, (actor.pk, most_specific(choices), reason, onset)
-    is_repeat = (
-        final and final.kind == Annotation.Kind.ADJUDICATION and based_on != item_version(item)
-    )
-    if (
-        final
-        and is_repeat
-        and (final.author_id, final.choices, final.note, final.onset) == decision
-    ):
+    final = item.final
+    is_repeat = final and final.author_id == actor.pk and based_on != item_version(item)
+    if final and is_repeat and says_the_same(final, choices, chains, reason, onset):
         return final
     _check_seen(item, based_on, State.DISPUTED, State.FINAL)
     _refuse_own_work(item, actor)
@@ -101,6 +98,7 @@ def adjudicate(
         scheme_id=item.study.scheme_id,
         spans=item.spans,
         note=reason,
+        chains=chains,
         onset=checked_onset(item, choices, onset),
     )
     make_final(item, store_annotation(adjudication, choices))
@@ -109,7 +107,11 @@ def adjudicate(
     for answer in answers:
         seat = Assignment.objects.filter(annotations=answer)
         differing = _differing_units(present_choices(answer, item), choices)
-        seat.update(is_overruled=bool(differing - carried_units(answer.spans, item.spans)))
+        chained = [answer.chains if answer.spans == item.spans else None, adjudication.chains]
+        seat.update(
+            is_overruled=bool(differing - carried_units(answer.spans, item.spans))
+            or (None not in chained and chains_differ(*chained))
+        )
     _audit("item.adjudicated", adjudication, item, actor)
     return adjudication
 

@@ -11,7 +11,7 @@ from annotator.actions.privacy.audit import record
 from annotator.domain.errors import Refusal
 from annotator.models import Assignment, CalibrationRound, Item, Split, Study, User
 from annotator.queries.labelling.calibration import juniors_of
-from annotator.queries.labelling.eligibility import must_qualify
+from annotator.queries.labelling.eligibility import must_qualify, unsuited_to
 
 
 @transaction.atomic
@@ -23,8 +23,8 @@ def open_round(study: Study, size: int, *, actor: User) -> CalibrationRound:
     # The meeting discusses these posts, so they must not be test items.
     untouched = study.assignments.filter(status="waiting", number=1, round=1, seat_count=0)
     free = untouched.exclude(item__post__split=Split.TEST).order_by("item")
-    if not all(member.takes_flagged for member in juniors):
-        free = free.filter(is_sensitive=False)
+    for member in juniors:
+        free = free.exclude(unsuited_to(member))
     seats = list(free.select_for_update(of=["self"], skip_locked=True)[:size])
     if len(raters) < 2 or not seats:
         raise Refusal(gettext_noop("A round needs two juniors, and posts that nobody has begun."))

@@ -5,11 +5,14 @@ from collections.abc import Iterable, Sequence, Set
 from django.utils import timezone
 
 from annotator.access import UNFINISHED
-from annotator.domain.choices import Choice, disagreements, most_specific
+from annotator.domain.choices import Choice, most_specific
 from annotator.domain.errors import Refusal, gettext_noop
 from annotator.domain.labelling.notes import checked_text
+from annotator.domain.pathways.chains import Chains, chains_differ, checked_chains
+from annotator.domain.studies.scales import differences
 from annotator.models import Annotation, Assignment, Item, Mark, Study
 from annotator.queries.labelling.answers import last_message, latest_answers, present_choices
+from annotator.queries.pathways import records_chains
 from annotator.queries.posts.timelines import posts_of
 from annotator.queries.privacy.masks import with_hand_masks
 
@@ -25,12 +28,29 @@ def lock_item(item_id: int, study: Study | None = None) -> Item:
 
 def store_annotation(annotation: Annotation, choices: Set[Choice]) -> Annotation:
     annotation.seen_until = annotation.seen_until or last_message(annotation.item)
+    annotation.chains = chains_to_store(annotation.item, annotation.chains, choices)
     annotation.save(force_insert=True)
     annotation.choices = most_specific(choices)
     Mark.objects.bulk_create(
         Mark(annotation=annotation, unit=unit, key=key) for unit, key in annotation.choices
     )
     return annotation
+
+
+def chains_to_store(item: Item, chains: Chains | None, choices: Set[Choice]) -> Chains | None:
+    return checked_chains(chains, choices, len(item.spans)) if records_chains(item.study) else None
+
+
+def says_the_same(
+    stored: Annotation, choices: Set[Choice], chains: Chains | None, note: str, onset: int | None
+) -> bool:
+    """Whether a request is only the one that stored this annotation, sent again."""
+    item = stored.item
+    return (
+        (stored.choices, stored.onset) == (most_specific(choices), onset)
+        and stored.note == checked_note(item, note)
+        and stored.chains == chains_to_store(item, chains, choices)
+    )
 
 
 def checked_note(item: Item, text: str) -> str:
@@ -64,9 +84,11 @@ def compare(item: Item, answers: Sequence[Annotation]) -> None:
 def _dispute(item: Item, answers: Sequence[Annotation]) -> str:
     if any(answer.spans != item.spans for answer in answers):
         return Dispute.BREAKS  # Labels that were carried over are nobody's choice.
-    if differences := disagreements(*(present_choices(answer, item) for answer in answers)):
-        is_subtype = all("." in key for _, key in differences)
+    if differing := differences(item.study.tree, *(present_choices(one, item) for one in answers)):
+        is_subtype = all("." in key for _, key in differing)
         return Dispute.SUBTYPE if is_subtype else Dispute.PARENT
+    if records_chains(item.study) and chains_differ(*(answer.chains for answer in answers)):
+        return Dispute.CHAINS
     if len({answer.onset for answer in answers} - {None}) > 1:
         return Dispute.ONSET
     seen = [answer.seen_until for answer in answers if answer.seen_until]

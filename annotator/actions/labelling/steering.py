@@ -12,7 +12,7 @@ from annotator.actions.labelling.queue import Status, hand_over, take_turn
 from annotator.actions.privacy.audit import record
 from annotator.domain.errors import Refusal
 from annotator.models import Assignment, Item, Study, User
-from annotator.queries.labelling.eligibility import must_qualify
+from annotator.queries.labelling.eligibility import must_qualify, unsuited_to
 
 MAX_BULK_ITEMS = 10_000
 
@@ -50,8 +50,7 @@ def assign(study: Study, items: QuerySet[Item], rater: User, *, actor: User) -> 
         raise Refusal(gettext_noop("This rater has not passed the qualifying round yet."))
     ids = _chosen_ids(study, items)
     seats = study.assignments.filter(item__in=ids, status=Status.WAITING)
-    if not member.takes_flagged:
-        seats = seats.filter(is_sensitive=False)
+    seats = seats.exclude(unsuited_to(member))
     taken = set(rater.assignments.filter(item__in=ids).values_list("item", "round"))
     count = 0
     for seat in seats.order_by("number").select_for_update(no_key=True, skip_locked=True):

@@ -13,6 +13,7 @@ from annotator.domain.choices import (
     choices_in,
     keys_by_unit,
 )
+from annotator.domain.pathways.chains import Chains, carried_chains
 
 
 class Draft(TypedDict):
@@ -26,6 +27,7 @@ class Draft(TypedDict):
     seconds: float
     revision: int
     onset: NotRequired[int | None]
+    chains: NotRequired[Chains | None]
     version: NotRequired[str | None]
 
 
@@ -63,6 +65,7 @@ def draft_on(draft: Draft, spans: Sequence[Span], keys: Container[str]) -> Draft
             for unit, own in enumerate(labels)
         ],
         "spans": spans,
+        "chains": carried_chains(draft.get("chains"), old, spans),
         "unsure": sorted(unit for unit, _ in carry_over(unsure, old, spans)),
     }
 

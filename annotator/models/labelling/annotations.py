@@ -80,9 +80,10 @@ class Assignment(models.Model):
     score = models.FloatField(null=True)  # Against a gold item's labels, from 0 to 1.
     is_overruled = models.BooleanField(default=False, db_default=False)
     is_sensitive = models.BooleanField(default=False, db_default=False)  # See SENSITIVE.
+    language = models.CharField(max_length=2, blank=True, default="", db_default="")  # The post's.
 
     from_posts = FromPosts(
-        prose="draft.note shown.reasons", coded="served", unrelated="draft_stamp"
+        prose="draft.note shown.reasons", coded="served", unrelated="draft_stamp language"
     )
 
     class Meta:
@@ -110,6 +111,12 @@ class Assignment(models.Model):
                 fields=["study", "-number", "-priority", "item"],
                 condition=Q(status="waiting", is_sensitive=False),
                 name="seat_queue_unflagged",
+            ),
+            # The same, for raters who do not read every language.
+            models.Index(
+                fields=["study", "language", "-number", "-priority", "item"],
+                condition=Q(status="waiting"),
+                name="seat_queue_by_language",
             ),
             # Review's search for items that no junior is left to finish.
             models.Index(
@@ -142,7 +149,15 @@ class Assignment(models.Model):
                 operation=pgtrigger.Insert,
                 condition=pgtrigger.Q(new__status__in=["waiting", "reserved", "claimed"]),
                 func=f"NEW.is_sensitive := {SENSITIVE.format(item='NEW.item_id')}; RETURN NEW;",
-            )
+            ),
+            pgtrigger.Trigger(
+                name="note_language",
+                when=pgtrigger.Before,
+                operation=pgtrigger.Insert,
+                func="SELECT language INTO NEW.language FROM annotator_post WHERE id = "
+                "(SELECT post_id FROM annotator_item WHERE id = NEW.item_id); RETURN NEW;",
+                condition=pgtrigger.Q(new__status__in=["waiting", "reserved", "claimed"]),
+            ),
         ]
 
 
@@ -169,10 +184,11 @@ class Annotation(models.Model):
     note = models.TextField(blank=True)  # In an adjudication, the reason.
     seconds = models.FloatField(null=True)
     onset = models.BigIntegerField(null=True)  # In a timeline, the post at which one could tell.
+    chains = models.JSONField(null=True)  # Positions of sentences; null if none were recorded.
     seen_until = models.BigIntegerField(null=True)  # In a timeline, the highest post id shown.
     created_at = models.DateTimeField(db_default=Now())
 
-    from_posts = FromPosts(prose="note", coded="spans unsure", counted_as="annotations")
+    from_posts = FromPosts(prose="note", coded="spans unsure chains", counted_as="annotations")
 
     class Meta:
         constraints = [
@@ -225,6 +241,7 @@ class Prediction(models.Model):
     source = models.CharField(max_length=60)  # Which model: "starter", "model:7", "llm:2".
     spans = models.JSONField()
     suggestions = models.JSONField()  # [[unit, key], ...]
+    chains = models.JSONField(null=True)
     scores = models.JSONField(default=list)  # For each unit, {key: probability}.
     reasons = models.JSONField(default=list)  # For each unit, a language model's explanation.
     failure = models.CharField(max_length=30, blank=True)  # Why a language model gave no labels.
@@ -234,8 +251,14 @@ class Prediction(models.Model):
     alarm = models.BigIntegerField(null=True)
 
     from_posts = FromPosts(
-        prose="reasons", coded="spans suggestions scores curve", unrelated="source failure"
+        prose="reasons", coded="spans suggestions chains scores curve", unrelated="source failure"
     )
+
+    class Meta:
+        # The overview's count of what a language model did not answer.
+        indexes = [
+            models.Index(fields=["item"], condition=~Q(failure=""), name="prediction_failed")
+        ]
 
     def choices_on(self, item: Item) -> set[Choice]:
         suggested = {Choice(*pair) for pair in self.suggestions}

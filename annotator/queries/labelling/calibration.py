@@ -20,7 +20,7 @@ from annotator.models import (
     Study,
     User,
 )
-from annotator.queries.labelling.eligibility import not_sensitive
+from annotator.queries.labelling.eligibility import not_sensitive, unread_by
 from annotator.queries.studies.schemes import KeyHistory, key_history
 
 Purpose = Assignment.Purpose
@@ -46,15 +46,17 @@ def gold_in_use(study: Study, use: str) -> QuerySet[Item]:
     return items.exclude(final__kind=Annotation.Kind.RATING)
 
 
-def gold_for(study: Study, rater: User, use: str, *, takes_flagged: bool) -> QuerySet[Item]:
+def gold_for(study: Study, member: Membership, use: str, *, takes_flagged: bool) -> QuerySet[Item]:
     """Not those that the rater labelled as work, or met in another use: they know the answer.
 
     Gold that is mixed into work is met only once.
     """
-    known = Assignment.objects.filter(item=OuterRef("pk"), rater=rater)
+    known = Assignment.objects.filter(item=OuterRef("pk"), rater=member.user_id)
     if use != Gold.Use.MIXED:
         known = known.exclude(purpose=use)
-    items = gold_in_use(study, use).filter(~Exists(known))
+    items = (
+        gold_in_use(study, use).filter(~Exists(known)).exclude(post__language__in=unread_by(member))
+    )
     return items if takes_flagged else not_sensitive(items)
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from annotator.domain.choices import Span, carried_units, disagreements, keys_by_unit, root_of
+from annotator.domain.choices import Span, carried_units, keys_by_unit, root_of
+from annotator.domain.studies.scales import differences
 from annotator.models import Annotation, Item
 from annotator.queries.labelling.answers import present_choices
 
@@ -24,7 +25,7 @@ class Row(NamedTuple):
 
 def side_by_side(item: Item, answers: Sequence[Annotation]) -> list[Row]:
     choices = [present_choices(answer, item) for answer in answers]
-    differences = disagreements(*choices)
+    differing_choices = differences(item.study.tree, *choices)
     columns = [
         _column(item, answer, keys_by_unit(own, len(item.spans)))
         for answer, own in zip(answers, choices, strict=True)
@@ -32,7 +33,7 @@ def side_by_side(item: Item, answers: Sequence[Annotation]) -> list[Row]:
     rows = []
     for unit, (span, text) in enumerate(zip(item.spans, item.sentences, strict=True)):
         sides = [column[unit] for column in columns]
-        differing = {key for at, key in differences if at == unit}
+        differing = {key for at, key in differing_choices if at == unit}
         kinds = {
             Item.Dispute.BREAKS.value: any(side.is_carried for side in sides),
             Item.Dispute.PARENT.value: differing & set(map(root_of, differing)),

@@ -1,7 +1,7 @@
 """Who may be given a seat, and the items that no junior is left to take."""
 
 from django.db import connection
-from django.db.models import BooleanField, QuerySet
+from django.db.models import BooleanField, Q, QuerySet, prefetch_related_objects
 from django.db.models.expressions import RawSQL
 
 from annotator.models import Item, Membership, Role, Study
@@ -13,7 +13,7 @@ _OF_ITEM = "FROM annotator_assignment WHERE item_id = seat.item_id AND round = s
 # Plain SQL, since every submit that leaves an item open runs it.
 _STRANDED = f"""
     WITH juniors AS (
-        SELECT user_id, takes_flagged, NOT %(requires_pass)s OR EXISTS (
+        SELECT member.id, user_id, takes_flagged, NOT %(requires_pass)s OR EXISTS (
             SELECT FROM annotator_qualification
             WHERE study_id = %(study)s AND rater_id = user_id AND has_passed) AS is_qualified
         FROM annotator_membership member JOIN annotator_user account ON account.id = user_id
@@ -24,6 +24,8 @@ _STRANDED = f"""
       AND ((SELECT count(*) {_OF_ITEM} AND purpose = 'work' AND status = 'skipped') >= {SKIPS_BEFORE_SENIOR}
            OR NOT EXISTS (SELECT FROM juniors
                           WHERE is_qualified AND (takes_flagged OR NOT seat.is_sensitive)
+                            AND seat.language NOT IN (
+                                SELECT language FROM annotator_unreadlanguage WHERE member_id = juniors.id)
                             AND NOT EXISTS (SELECT {_OF_ITEM} AND rater_id = user_id)))
       AND (NOT %(only_passed_over)s
            OR EXISTS (SELECT {_OF_ITEM} AND status IN ('skipped', 'withdrawn'))
@@ -38,6 +40,17 @@ def must_qualify(study: Study, member: Membership) -> bool:
         and member.role == Role.JUNIOR
         and not study.qualifications.filter(rater=member.user_id, has_passed=True).exists()
     )
+
+
+def unread_by(member: Membership) -> set[str]:
+    prefetch_related_objects([member], "unread_languages")
+    return {entry.language for entry in member.unread_languages.all()}
+
+
+def unsuited_to(member: Membership) -> Q:
+    """The seats that a member has opted out of, or could not read. Empty if there are none."""
+    unsuited = Q() if member.takes_flagged else Q(is_sensitive=True)
+    return unsuited | Q(language__in=unread) if (unread := unread_by(member)) else unsuited
 
 
 def not_sensitive(items: QuerySet[Item]) -> QuerySet[Item]:

@@ -6,9 +6,10 @@ from typing import Any, TypedDict
 
 from annotator.domain.choices import Choice, Span, carry_over, keys_by_unit
 from annotator.domain.labelling.drafts import Draft, View, changed_parts, draft_on
+from annotator.domain.pathways.chains import Chains, carried_chains
 from annotator.models import Assignment, Item, Membership, Post, Split, Study
 from annotator.queries.labelling.answers import successors_of, view_of
-from annotator.queries.labelling.eligibility import must_qualify
+from annotator.queries.labelling.eligibility import must_qualify, unread_by
 from annotator.queries.posts.timelines import timeline_document
 from annotator.queries.privacy.masks import mask_kinds
 from annotator.queries.privacy.showing import shown
@@ -28,6 +29,7 @@ class SeatDocument(TypedDict):
     suggestions: list[list[str]] | None
     reasons: list[str]
     likely: list[list[str]]
+    suggested_chains: Chains | None
     why_no_suggestions: str
     stamp: str
     draft: Draft | None
@@ -76,6 +78,9 @@ def seat_document(seat: Assignment) -> SeatDocument:
         if offer
         else None,
         "reasons": offer["reasons"] if offer and offer["spans"] == spans else [],
+        "suggested_chains": carried_chains(offer.get("chains"), offer["spans"], spans)
+        if offer
+        else None,
         "likely": offer.get("likely", []) if offer and offer["spans"] == spans else [],
         "why_no_suggestions": "no_model"
         if reason == "unanswered" and seat.study.is_timeline
@@ -107,6 +112,7 @@ def _latest_revision(seat: Assignment, view: View) -> Draft | None:
         "unsure": answer.unsure,
         "note": answer.note,
         "onset": answer.onset,
+        "chains": answer.chains,
         "seconds": 0,
         "revision": seat.revision,
         "version": view._replace(guide=answer.scheme_id, sentences=answer.spans).version,
@@ -134,7 +140,10 @@ def why_no_seat(study: Study, member: Membership) -> str:
     seats = study.assignments.filter(rater=member.user_id)
     own = seats.values("item")
     if (
-        study.assignments.filter(status="waiting", is_sensitive=True).exclude(item__in=own).exists()
+        study.assignments.filter(status="waiting", is_sensitive=True)
+        .exclude(item__in=own)
+        .exclude(language__in=unread_by(member))
+        .exists()
         or seats.filter(status="reserved", purpose="work").exists()
     ):
         return "flagged"

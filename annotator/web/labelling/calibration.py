@@ -27,7 +27,7 @@ from annotator.web.labelling.workbench import TRAINING_PAGES
 
 def _has_gold(study: Study, member: Membership, use: str) -> bool:
     takes_flagged = takes_flagged_now(member, study)
-    return gold_for(study, member.user, use, takes_flagged=takes_flagged).exists()
+    return gold_for(study, member, use, takes_flagged=takes_flagged).exists()
 
 
 @study_view(Right.LABEL, "GET", "POST")

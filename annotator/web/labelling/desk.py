@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from annotator.access import Right, access_item
 from annotator.actions.labelling import reviewing
 from annotator.domain.choices import Span, choices_in, keys_by_unit
+from annotator.domain.pathways.chains import Chains, carried_chains
 from annotator.domain.posts.segmentation import spans_from_lines
 from annotator.models import Annotation, Item, Split, Study
 from annotator.queries.labelling.answers import (
@@ -27,7 +28,7 @@ from annotator.queries.posts.timelines import timeline_document
 from annotator.queries.privacy.showing import shown
 from annotator.web.forms import text_area
 from annotator.web.guards import Request, attempt, posted, study_view
-from annotator.web.labelling.payloads import OPTIONAL_ID, as_json, body_of
+from annotator.web.labelling.payloads import OPTIONAL_ID, Maybe, as_json, body_of
 from annotator.web.labelling.review_lists import filtered_disputes
 
 
@@ -43,6 +44,8 @@ class DeskDocument(TypedDict):
     timeline: Any
     onsets: list[int | None]
     onset: int | None
+    chains: Chains | None
+    chain_sides: list[Chains | None]
 
 
 def _document(
@@ -68,6 +71,8 @@ def _document(
         "timeline": timeline_document(item, shows_model=item.post.split != Split.TEST)
         if item.study.is_timeline
         else None,
+        "chains": carried_chains(earlier.chains, earlier.spans, item.spans) if earlier else None,
+        "chain_sides": [carried_chains(one.chains, one.spans, item.spans) for one in answers],
         "onsets": [answer.onset for answer in answers],
         "onset": earlier.onset if earlier else None,
     }
@@ -103,12 +108,15 @@ def review_item(request: Request, study: Study, item_id: int) -> HttpResponse:
 def decide(request: Request, study: Study, item_id: int) -> HttpResponse:
     """The reply names the next dispute that the page's filters allow."""
     item = access_item(request.user, study, item_id)
-    body = body_of(request, labels=[[str]], reason=str, version=str, onset=OPTIONAL_ID)
+    body = body_of(
+        request, labels=[[str]], reason=str, version=str, onset=OPTIONAL_ID, chains=Maybe([[int]])
+    )
     reviewing.adjudicate(
         item,
         choices_in(body["labels"]),
         reason=body["reason"],
         onset=body["onset"],
+        chains=body["chains"],
         based_on=body["version"],
         actor=request.user,
     )

@@ -27,7 +27,7 @@ def escalation(request: Request, study: Study, seat_id: int) -> HttpResponse:
     item = item_once_served(request, study, seat_id)
     body = body_of(request, span=Maybe([int]), message=OPTIONAL_ID, key=Maybe(str))
     post = get_object_or_404(posts_of(item), pk=body["message"] or item.post_id)
-    escalate(post, sentence=body["span"], actor=request.user)
+    escalate(post, sentence=body["span"], key=(body["key"] or "")[:64], actor=request.user)
     return as_json({})
 
 

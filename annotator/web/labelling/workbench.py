@@ -35,6 +35,7 @@ from annotator.web.labelling.payloads import (
     NUMBER,
     OPTIONAL_ID,
     OPTIONAL_TEXT,
+    Maybe,
     as_json,
     body_of,
     seat_for_page,
@@ -51,6 +52,7 @@ WORK = {
     "seconds": NUMBER,
     "revision": int,
     "onset": OPTIONAL_ID,
+    "chains": Maybe([[int]]),
     "version": OPTIONAL_TEXT,
 }
 STAMP = {"tab": str, "sequence": int, "based_on": str}
@@ -139,6 +141,7 @@ def submit(request: Request, study: Study, seat_id: int) -> HttpResponse:
         seconds=min(max(body["seconds"], 0), LONGEST_SECONDS),
         spans=body["spans"],
         onset=body["onset"],
+        chains=body["chains"],
         version=body["version"],
     )
     annotation = submit_annotation(

@@ -110,6 +110,7 @@ def test_a_senior_makes_qualifying_compulsory_without_locking_the_team_out(
     assert jia.claims(study)
     assert jon.claims(study) is newcomer.claims(study) is None
     assert jon.sends("submit", study, held["id"], **jon.answer(held, {})).status_code == 404
+    study.refresh_from_db()
     with pytest.raises(Refusal, match="has not passed"):
         assign(study, study.items.all(), jon.user, actor=sara.user)
     assert not Assignment.objects.filter(rater=jon.user, purpose="work").exists()
@@ -123,7 +124,7 @@ def test_a_perfect_round_is_perfect_after_labels_are_merged_or_split(study, ada,
     item = ada.adds_post(study, "We argued and I am an idiot.", labels=["a.social", "b.labeling"])
     sara.posts("gold", study, item.pk, use="qualifying")
     for key in ("family", "friends"):
-        add_label(study, f"a.{key}", {"name": key}, actor=sara.user)
+        add_label(study, f"a.{key}", {"name": {"en": key}}, actor=sara.user)
     retire_label(study, "a.social", ["a.family", "a.friends"], actor=sara.user)
     retire_label(study, "b.labeling", ["b.blaming"], actor=sara.user)
     publish_draft(study, "", actor=sara.user)
@@ -151,6 +152,7 @@ def test_opting_out_releases_the_post_in_hand_and_holds_in_practice_and_examples
     gold_items(study, ada, sara, "practice", 1)
     example = ada.adds_post(study, "I am a total idiot.", labels=["b.labeling"])
     flagged, calm = ada.adds_posts(study, "I want it to end.", "I am a bit of an idiot.")
+    Post.objects.update(risk=None, is_flagged=False)
     Post.objects.filter(pk=flagged.post_id).update(risk=1, is_flagged=True)
     Post.objects.filter(pk=calm.post_id).update(risk=0)
     refresh_seats([flagged.post_id, calm.post_id])

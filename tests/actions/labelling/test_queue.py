@@ -68,7 +68,7 @@ def test_submit_and_next_runs_a_fixed_number_of_queries(study, ada, jia):
     ada.adds_posts(study, "One sentence.", "Another sentence here. " * 30)
     few = queries()
     ada.adds_posts(study, *(f"Post {number}. It goes on." for number in range(300)))
-    assert few == queries() == queries() <= 23
+    assert few == queries() == queries() <= 24
 
 
 def test_a_finished_post_goes_to_the_partner_first_and_never_back(study, ada, jia, jon):
@@ -196,3 +196,11 @@ def test_a_rater_works_down_one_conversation(study, ada, jia):
     Assignment.objects.filter(item=turns[2]).update(priority=5)
     jia.submits(turns[0], {})
     assert jia.claims(study)["item"] == turns[1].pk
+
+
+def test_a_rater_gets_only_languages_that_they_read(study, ada, jia, jon, sara):
+    chinese, english = ada.adds_posts(study, "今天好累。", "I cannot sleep.")
+    assert jon.claims(study)["item"] == chinese.pk
+    jon.user.memberships.get().unread_languages.create(language="zh")
+    jon.submits(english, {0: "a"})
+    assert jon.claims(study) is None

@@ -181,3 +181,15 @@ def test_the_last_senior_left_may_decide_what_they_rated(ada, jia):
     assert ada.disputes(study) == [item]
     ada.decides(item, {0: "b"})
     assert final_labels(item) == {0: "b"}
+
+
+def test_raters_who_differ_only_in_their_chains_go_to_review(study, ada, jia, jon, sara):
+    item = ada.adds_post(study, POST)
+    jia.submits(item, {0: "a", 1: "b"}, chains=[[0, 1]])
+    jon.submits(item, {0: "a", 1: "b"}, chains=[[1], [0]])
+    assert sara.disputes(study, dispute="chains") == [item]
+    desk = sara.gets("review_item", study, item.pk).context["desk"]
+    assert desk["chain_sides"] == [[[0, 1]], [[0], [1]]]
+    decision = {"labels": desk["labels"], "reason": "", "version": desk["version"]}
+    sara.sends("decide", study, item.pk, chains=[[0, 1]], **decision)
+    assert list(item.assignments.filter(is_overruled=True).values_list("rater")) == [(jon.user.pk,)]

@@ -112,7 +112,7 @@ def test_a_reloaded_page_follows_its_own_last_change_whichever_arrives_first(stu
 def test_an_answer_is_stored_only_under_the_guide_that_its_rater_saw(study, ada, jia, sara):
     item = ada.adds_post(study, POST)
     seat = jia.claims(study)
-    edit_label(study, "a", {"definition": "Something else."}, actor=sara.user)
+    edit_label(study, "a", {"name": {"en": "Trigger"}}, actor=sara.user)
     publish_draft(study, "", actor=sara.user)
     for version in (None, seat["version"]):
         stale = jia.answer(seat, {0: "a"}, version=version, tab="one")

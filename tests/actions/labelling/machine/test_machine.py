@@ -102,7 +102,7 @@ class Team(RuleBasedStateMachine):
             return result or True
         return None
 
-    def sends(self, tab, route, **body):
+    def sends(self, tab, route, /, **body):
         self.last_request = None
         reply = tab.person.sends(
             route, self.study, tab.seat["id"], ticket=tab.seat["ticket"], **body
@@ -142,7 +142,7 @@ class Team(RuleBasedStateMachine):
         stamp = {"tab": tab.name, "sequence": tab.sequence, "version": seat["version"]}
         return tab.person.answer(seat, {}, note=user.name, **stamp) | {"labels": labels}
 
-    def finishes(self, tab, route, **body):
+    def finishes(self, tab, route, /, **body):
         user, seat, ledger = tab.person.user, tab.seat, self.ledger
         known = set(Annotation.objects.values_list("pk", flat=True))
         if not (reply := self.sends(tab, route, **body)):
@@ -290,7 +290,7 @@ class Team(RuleBasedStateMachine):
         if change in study.tree.by_key:
             retire_label(study, change, ["b.labeling"] * (change == "b.blaming"), actor=ada)
         else:
-            edit_label(study, "c", {"definition": f"Version {study.scheme.version}."}, actor=ada)
+            edit_label(study, "c", {"name": {"en": f"C{study.scheme.version}"}}, actor=ada)
         version = self.attempts(publish_draft, study, "", actor=ada)
         if queues_again:
             self.attempts(queue_affected_again, study, version, change, actor=ada)
