@@ -17,6 +17,7 @@ from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
+    initialize,
     invariant,
     precondition,
     rule,
@@ -160,9 +161,15 @@ class Team(RuleBasedStateMachine):
 
     # Raters.
 
-    @rule(person=ANY)
-    def claim(self, person):
-        self.opens(pick(self.people, person))
+    @initialize(person=ANY, answer=ANY)
+    def begin_with_one_answer_and_one_draft(self, person, answer):
+        self.reload_and_submit(person % 2, answer, 1)
+        self.claim(1 - person % 2, answer)
+
+    @rule(person=ANY, answer=st.none() | ANY)
+    def claim(self, person, answer):
+        if self.opens(pick(self.people, person)) and answer is not None:
+            self.draft(0, answer)
 
     @rule(person=ANY, answer=ANY, count=st.integers(1, 3))
     def reload_and_submit(self, person, answer, count):
