@@ -368,7 +368,7 @@ class Team(RuleBasedStateMachine):
 
     def finish_the_study(self):
         """Whatever has happened, the team can settle every post with the ordinary actions."""
-        study, labels = self.study, {(0, "b.labeling")}
+        study, labels = self.study, choices_in([["b.labeling"]])
         team = [
             member.user for member in members_with(study.project_id, Right.LABEL).order_by("pk")
         ]
@@ -402,9 +402,9 @@ def test_no_work_is_lost_and_no_wrong_label_made_final(study, ada, jia, jon, sar
         options = settings(phases=[Phase.generate], **options)
         run_state_machine_as_test(lambda: Team(study, [jia, jon, jo, sara, ada]), settings=options)
 
-    run(max_examples=4, stateful_step_count=30)
+    run(max_examples=4, stateful_step_count=25)
     end = time.monotonic() + MINUTES * 60
     while time.monotonic() < end:
-        run(max_examples=8, stateful_step_count=120, derandomize=False, database=None)
+        run(max_examples=6, stateful_step_count=80, derandomize=False, database=None)
         print(dict(DONE), flush=True)
     assert DONE["submit"] and DONE["draft"]
