@@ -74,7 +74,7 @@ class Flag(models.Model):
 
     @property
     def signs(self) -> list[str]:
-        return signs_of(self.kinds, self.reasons)
+        return signs_of(self.kinds, self.recency, self.reasons)
 
     @property
     def holder(self) -> User | None:

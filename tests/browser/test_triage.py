@@ -35,7 +35,7 @@ def uploads(page, name, content):
         with page.expect_navigation():
             page.get_by_role("button", name=button).click()
         work_off(models=True)
-        page.reload()
+        expect(page.locator(".job[hx-get]")).to_have_count(0)  # The page reloads itself.
 
 
 def test_a_flag_from_import_to_outcome(opens, study, ada, jia, jon, sara):
@@ -55,6 +55,13 @@ def test_a_flag_from_import_to_outcome(opens, study, ada, jia, jon, sara):
     expect(page.locator("#status")).to_contain_text("triage queue")
 
     page = opens(jon, "workbench", study, meets_notices=True)
+    page.get_by_label("Do not ask again").check()
+    page.get_by_role("button", name="Open it").click()
+    page.reload()
+    expect(page.locator("#post")).to_contain_text("tonight")
+    # Signing in gives a new token, and the choice was made under the old one.
+    page.context.clear_cookies(name="csrftoken")
+    page.reload()
     page.get_by_role("button", name="Open it").click()
     page.keyboard.press("a")
     page.locator("#post .words").first.dblclick(position={"x": 70, "y": 8})
@@ -67,8 +74,10 @@ def test_a_flag_from_import_to_outcome(opens, study, ada, jia, jon, sara):
     looks_right(page, "triage")
     page.get_by_role("link", name="kill myself tonight").click()
     expect(page.get_by_text("Call the clinician on duty.")).to_be_visible()
-    page.get_by_role("button", name="Acknowledge").click()
     page.get_by_label("High risk").check()
+    page.get_by_role("button", name="Acknowledge").click()
+    expect(page.get_by_role("button", name="Acknowledge")).to_have_count(0)
+    expect(page.get_by_label("High risk")).to_be_checked()
     page.get_by_label("Passed on").check()
     page.get_by_label("What was done").fill("Called at once.")
     looks_right(page, "flag")

@@ -33,6 +33,9 @@ IN_ORDER = [
         ("Voy a suicidarme mañana. Ya compré la soga.", "plan means time"),
         ("Quiero quitarme la vida esta noche.", "time"),
         ("This exam tomorrow will kill me. I take my pills today.", ""),
+        ("遺書寫好了。今晚就跳樓", "plan means time"),
+        ("跳楼价！农药今天半价", ""),
+        ("Estamos con la soga al cuello.", ""),
         ("今天累死了，明天再说", ""),
     ],
 )

@@ -19,16 +19,17 @@ class Assessment(NamedTuple):
 
     @property
     def signs(self) -> list[str]:
-        return signs_of(self.kinds, self.reasons)
+        return signs_of(self.kinds, self.recency, self.reasons)
 
     def lines_in(self, text: str) -> list[str]:
         """`text` may be the masked one, since masks keep offsets."""
         return [text[start:end] for start, end in self.spans]
 
 
-def signs_of(kinds: Sequence[str], reasons: Sequence[str]) -> list[str]:
-    """What a reader is told was found. "model" adds nothing to the kinds that it found."""
-    return [sign for sign in dict.fromkeys([*kinds, *reasons]) if sign != "model" or not kinds]
+def signs_of(kinds: Sequence[str], recency: str, reasons: Sequence[str]) -> list[str]:
+    """What a reader is told was found, less the reasons that the screen's reading says better."""
+    said = {"model": kinds, "time": recency}
+    return [sign for sign in dict.fromkeys([*kinds, *reasons]) if not said.get(sign)]
 
 
 def distinct(*spans: Span) -> list[Span]:

@@ -6,7 +6,8 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
 
-from annotator.access import Right, visible_items
+from annotator.access import Right, access_post, visible_items
+from annotator.actions.triage.flags import escalate
 from annotator.actions.triage.handling import close_flag, take_flag
 from annotator.domain.errors import Conflict
 from annotator.models import Flag, Study
@@ -38,7 +39,7 @@ class RatingForm(forms.Form):
         choices=Flag.Rating.choices,
         widget=forms.RadioSelect,
         help_text=_(
-            "Low: a wish to be dead, a thought of suicide or self-harm. High: also a plan, a means, a preparation, an intent or an attempt."
+            "Low: a wish to be dead, a passing thought of suicide, or self-harm. High: intent, persistent thoughts, a plan, a means, preparations, or an attempt that still bears on the present."
         ),
     )
 
@@ -79,6 +80,9 @@ def triage_count(request: Request, study: Study) -> HttpResponse:
 def flag(request: Request, study: Study, post_id: int) -> HttpResponse:
     """Taking a flag and closing it share one form, so that neither loses what was typed."""
     flags = study.project.flags.select_related("post", "author", "handled_by")
+    if posted(request) and not flags.filter(pk=post_id).exists():
+        # A new screen withdrew it while the page was open, and the senior's word outweighs that.
+        escalate(access_post(study, post_id), actor=request.user)
     found = get_object_or_404(flags, pk=post_id)
     typed = {name: given for name in OutcomeForm.base_fields if (given := request.POST.get(name))}
     if posted(request, "acknowledge"):

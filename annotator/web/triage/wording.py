@@ -6,7 +6,7 @@ WORDS = {
         "thought": _("Thought of suicide"),
         "plan": _("Plan"),
         "preparation": _("Preparation"),
-        "attempt": _("Attempt"),
+        "attempt": _("Suicide attempt"),
         "self_harm": _("Self-harm"),
         "means": _("Means"),
         "time": _("Time named"),

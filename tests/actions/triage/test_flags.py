@@ -1,6 +1,7 @@
 import pytest
 
-from annotator.actions.triage.flags import escalate
+from annotator.actions.triage.flags import apply_assessments, escalate
+from annotator.domain.triage.assessment import Assessment
 from annotator.models import Event, Flag, Post, Role
 from annotator.web.triage.screen import DrawForm
 from tests.cast import Person, url
@@ -113,6 +114,15 @@ def test_an_escalation_makes_a_taken_flag_wait_again_but_a_resend_does_not(study
     escalate(post, sentence=[5, 999], key="two\0", actor=jia.user)
     assert Flag.objects.get().state == "open" and Flag.objects.get().sentences == flag.sentences
     assert Event.objects.filter(verb="post.escalated").count() == 2
+
+
+def test_an_outcome_is_kept_though_a_new_screen_withdrew_the_flag_meanwhile(study, ada, sara):
+    post = ada.adds_post(study, WISH).post
+    seen = sara.gets("flag", study, post.pk).context["history"][-1].pk
+    apply_assessments({post.pk: Assessment(0.0)})
+    assert not Flag.objects.exists()
+    sara.posts("flag", study, post.pk, version=seen, **HIGH)
+    assert Flag.objects.get().history.last().note == HIGH["note"]
 
 
 def test_a_sample_of_unflagged_posts_estimates_the_misses_and_flags_what_it_finds(
