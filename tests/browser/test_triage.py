@@ -82,6 +82,7 @@ def test_a_flag_from_import_to_outcome(opens, study, ada, jia, jon, sara):
     page.get_by_label("What was done").fill("Called at once.")
     looks_right(page, "flag")
     page.get_by_role("button", name="Record the outcome").click()
+    expect(page.get_by_text("The outcome is recorded.")).to_be_visible()
     expect(page.locator("[data-count-url]")).to_have_text("1")
     flag = Flag.objects.get(state="closed")
     assert (flag.rating, flag.outcome, flag.handled_by) == ("high", "referred", sara.user)
