@@ -8,16 +8,19 @@ from rest_framework.parsers import MultiPartParser
 
 from annotator.access import Right, access_item
 from annotator.actions.posts.imports import start_import, upload_file
-from annotator.api.base import Endpoint, operation
+from annotator.api.base import Endpoint, ShownText, operation
 from annotator.api.operations import JobSerializer
 from annotator.domain.choices import keys_by_unit
 from annotator.formats.datasets.writers.posts import write_lines
 from annotator.formats.nameless import nameless_file
-from annotator.formats.posts.records import MAX_POST_LENGTH
+from annotator.formats.posts.columns import ROLES
+from annotator.formats.posts.records import LAYOUTS, MAX_POST_LENGTH
 from annotator.models import Import, Item, Job, Split, Study, User
+from annotator.models.posts.imports import Options
 from annotator.pipelines.posts.importing.files import import_file, uploaded_gold
 from annotator.queries.posts.search import matching_items
 from annotator.queries.posts.timelines import timeline_document
+from annotator.queries.privacy.showing import shown
 
 MOST_POSTS = 10_000
 
@@ -32,18 +35,22 @@ class UnitSerializer(serializers.Serializer):
 
 
 def units_of(item: Item, labels: Any) -> list[dict[str, Any]]:
-    listed = zip(item.spans, item.sentences, labels or [None] * len(item.spans), strict=True)
+    text = shown(item.post)
+    listed = zip(item.spans, labels or [None] * len(item.spans), strict=True)
     return [
-        {"start": start, "end": end, "text": text, "labels": keys}
-        for (start, end), text, keys in listed
+        {"start": start, "end": end, "text": text[start:end], "labels": keys}
+        for (start, end), keys in listed
     ]
 
 
 class PostSerializer(serializers.Serializer):
     id = serializers.IntegerField()
-    text = serializers.CharField(source="post.text")
+    text = ShownText(source="post")
     language = serializers.CharField(source="post.language")
     split = serializers.ChoiceField(Split.values, source="post.split")
+    conversation = serializers.UUIDField(source="post.conversation", allow_null=True)
+    turn = serializers.IntegerField(source="post.turn", allow_null=True)
+    speaker = serializers.CharField(source="post.speaker", help_text="A role, or a pseudonym.")
     is_final = serializers.SerializerMethodField()
     units = serializers.SerializerMethodField()
 
@@ -51,7 +58,7 @@ class PostSerializer(serializers.Serializer):
         help_text="In a timeline study; `text` is then only the first stored."
     )
 
-    def get_messages(self, item: Item) -> list[dict[str, Any]] | None:
+    def get_messages(self, item: Item) -> list[Any] | None:
         return (
             timeline_document(item, shows_model=False)["messages"]
             if item.study.is_timeline
@@ -89,6 +96,13 @@ class NewPostSerializer(serializers.Serializer):
     date = serializers.DateTimeField(default=None)
     split = serializers.ChoiceField(Split.values, default=None)
     labels = serializers.ListField(child=serializers.CharField(), default=None)
+    conversation = serializers.CharField(required=False, max_length=500)
+    speaker = serializers.CharField(required=False, max_length=500)
+
+    def validate_text(self, text: str) -> str:
+        if text.isspace():
+            self.fields["text"].fail("blank")
+        return text
 
 
 class NewPostsSerializer(serializers.Serializer):
@@ -145,9 +159,21 @@ class UploadSerializer(serializers.Serializer):
     file = serializers.FileField()
     gold = serializers.FileField(default=None, help_text="A label for each author.")
     encoding = serializers.CharField(default="", max_length=30)
+    roles = serializers.JSONField(
+        default=dict, binary=True, help_text='Which column is what, as in {"text": "Q1"}.'
+    )
+    layout = serializers.ChoiceField(LAYOUTS, default="")
+    date_order = serializers.ChoiceField(["dmy", "mdy"], default="")
     split = serializers.ChoiceField(Split.values, default=None)
     skips_bad_rows = serializers.BooleanField(default=False)
     is_dry_run = serializers.BooleanField(default=False)
+
+    def validate_roles(self, roles: object) -> dict[str, str]:
+        columns = serializers.DictField(child=serializers.CharField(allow_blank=True))
+        chosen = columns.run_validation(roles)
+        for role in chosen:
+            serializers.ChoiceField(ROLES).run_validation(role)
+        return chosen
 
 
 class Imports(Endpoint):
@@ -162,7 +188,7 @@ class Imports(Endpoint):
             study,
             file.name,
             file.chunks(),
-            options=options | uploaded_gold(study, gold),
+            options=Options(**options) | uploaded_gold(study, gold),
             actor=user,
         )
         return start_import(batch, {}, is_dry_run=is_dry_run, actor=user)

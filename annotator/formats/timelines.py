@@ -1,18 +1,23 @@
 """A timeline as one exported row: its messages joined into one text, with their places in it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from annotator.formats.datasets.rows import MessageRow, PostRow
 from annotator.formats.posts.records import Row
 
 
-def with_messages(row: Row, messages: Sequence[dict[str, Any]], onset_post: int | None) -> Row:
+def with_messages(
+    row: PostRow, messages: Sequence[Mapping[str, Any]], onset_post: int | None
+) -> PostRow:
     """Each message has "post", "id", "date" and "text". `onset` counts messages from 1."""
     placed, start = [], 0
     for message in messages:
         end = start + len(message["text"])
         placed.append(
-            {name: message[name] for name in ("post", "id", "date")} | {"start": start, "end": end}
+            MessageRow(
+                post=message["post"], id=message["id"], date=message["date"], start=start, end=end
+            )
         )
         start = end + 1
     text = "\n".join(message["text"] for message in messages)
@@ -25,7 +30,7 @@ def with_messages(row: Row, messages: Sequence[dict[str, Any]], onset_post: int 
     }
 
 
-def message_texts(row: Row) -> list[str]:
+def message_texts(row: Mapping[str, Any]) -> list[str]:
     return [row["text"][message["start"] : message["end"]] for message in row["messages"]]
 
 

@@ -9,11 +9,13 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandParser
 from tqdm import tqdm
 
+from annotator.domain.errors import Refusal
 from annotator.formats.datasets.writers.posts import write_lines
 from annotator.formats.datasets.writing import replacing
-from annotator.formats.posts.columns import column_names
-from annotator.formats.posts.records import Reading
+from annotator.formats.posts.columns import ROLES, column_names
+from annotator.formats.posts.records import LAYOUTS, Reading
 from annotator.models import Job, Study
+from annotator.models.posts.imports import Options
 from annotator.pipelines.operations.running import Watcher, run_job
 
 
@@ -35,7 +37,12 @@ class PathwaysCommand(BaseCommand):
         if has_output:
             parser.add_argument("--output", required=True, type=Path, help="JSON Lines")
             self.add_json_argument(parser)
-        parser.add_argument("--encoding", help="detected by default")
+        parser.add_argument("--encoding", help="asked for where it is in doubt")
+        parser.add_argument(
+            "--map", action="append", default=[], metavar="ROLE=COLUMN", help=", ".join(ROLES)
+        )
+        parser.add_argument("--layout", choices=LAYOUTS, help="recognised by default")
+        parser.add_argument("--date-order", choices=["dmy", "mdy"])
         parser.add_argument(
             "--columns",
             type=column_names,
@@ -69,10 +76,22 @@ class PathwaysCommand(BaseCommand):
         with self.progress("Preparing posts") as watcher:
             screen_study(study, watcher)
 
-    def reading(self, given: dict[str, Any]) -> Reading:
-        return Reading(
-            encoding=given["encoding"] or "", columns=given["columns"] or (), wants_labels=False
+    def reading_options(self, given: dict[str, Any]) -> Options:
+        roles = dict(pair.partition("=")[::2] for pair in given["map"])
+        if not roles.keys() <= set(ROLES) or not all("=" in pair for pair in given["map"]):
+            raise Refusal(
+                "--map takes ROLE=COLUMN, with one of: %(roles)s.", roles=", ".join(ROLES)
+            )
+        return Options(
+            roles=roles,
+            encoding=given["encoding"] or "",
+            layout=given["layout"] or "",
+            columns=given["columns"] or [],
+            date_order=given["date_order"] or "",
         )
+
+    def reading(self, given: dict[str, Any]) -> Reading:
+        return Reading(wants_labels=False, **self.reading_options(given))  # type: ignore[misc]
 
     def write_rows(self, rows: Iterable[dict[str, Any]], total: int, given: dict[str, Any]) -> None:
         with replacing(given["output"]) as draft:

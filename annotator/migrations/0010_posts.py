@@ -11,6 +11,9 @@ HELD = """
         WHEN first_post_id IS NULL THEN '[]'
         ELSE jsonb_build_array(jsonb_build_array(first_post_id, last_post_id)) END
     WHERE state = 'stored';
+    -- Its previews and lists of rejected rows could hold names and erased posts.
+    UPDATE annotator_import SET has_rejected_file = false,
+        findings = findings - '{posts,columns,roles,rejections,left_out}'::text[];
     SET CONSTRAINTS ALL IMMEDIATE
 """
 

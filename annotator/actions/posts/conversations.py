@@ -49,7 +49,7 @@ def choose_speakers(
     seats = study.assignments.filter(status="waiting", item__post__speaker__in=context)
     list(seats.select_for_update(of=["self"]).values_list("pk"))
     leave_as_context(study)
-    wanted = study.items.filter(state="context", post__speaker__in=labelled)
+    wanted = study.items.filter(state=Item.State.CONTEXT, post__speaker__in=labelled)
     if wanted.update(state=Item.State.SCREENING):
         request_screening(study)
     record("study.configured", study, actor=actor, project_id=study.project_id)

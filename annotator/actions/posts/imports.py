@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable
 from datetime import timedelta
-from typing import Any
 from uuid import UUID
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import F
+from django.db.models.expressions import RawSQL
 from django.utils import timezone
 from django.utils.translation import gettext_noop
 
@@ -20,10 +19,16 @@ from annotator.domain.errors import Conflict, Refusal
 from annotator.formats.sealed import seal
 from annotator.models import Annotation, Assignment, Import, Job, Post, Project, Study, User
 from annotator.models.operations.files import scratch
+from annotator.models.posts.imports import Options
+from annotator.models.privacy.freshness import lock_for_redaction
 
 CHECK = JobKind("posts.import", gettext_noop("Checking a file"))
 STORE = JobKind("posts.import", gettext_noop("Importing posts"))
 UPLOAD_LIFE = timedelta(days=1)
+_ONLY_HELD_BY_ONE = """
+    SELECT id FROM unnest(%s::int8multirange - %s::int8multirange) span
+    JOIN annotator_post ON id >= lower(span) AND id < upper(span)
+"""
 
 
 def lock_for_import(project_id: UUID) -> None:
@@ -32,7 +37,7 @@ def lock_for_import(project_id: UUID) -> None:
 
 @transaction.atomic
 def upload_file(
-    study: Study, name: str, chunks: Iterable[bytes], *, options: dict[str, Any], actor: User
+    study: Study, name: str, chunks: Iterable[bytes], *, options: Options, actor: User
 ) -> Import:
     """Keep the file aside, encrypted. Nothing in it is stored as a post until `start_import`."""
     require(actor, study.project_id, Right.MANAGE)
@@ -46,7 +51,7 @@ def upload_file(
 
 
 @transaction.atomic
-def start_import(batch: Import, options: dict[str, Any], *, is_dry_run: bool, actor: User) -> Job:
+def start_import(batch: Import, options: Options, *, is_dry_run: bool, actor: User) -> Job:
     require(actor, batch.study.project_id, Right.MANAGE)
     batch.refresh_from_db(from_queryset=Import.objects.select_for_update(no_key=True))
     if batch.state != Import.State.PENDING or (batch.job and batch.job.is_active):
@@ -78,27 +83,37 @@ def discard_old_uploads() -> None:
         discard_upload(batch, actor=None)
 
 
+def _held_by(batches: Iterable[Import]) -> str:
+    spans = (f"[{first},{last}]" for batch in batches for first, last in batch.held)
+    return f"{{{','.join(spans)}}}"
+
+
 @transaction.atomic
-def undo_import(batch: Import, *, actor: User) -> None:
+def undo_import(batch: Import, *, actor: User) -> int:
+    """Delete the file's posts that no other import holds. Return how many of its new ones stay."""
     project_id = batch.study.project_id
     require(actor, project_id, Right.MANAGE)
-    lock_for_import(project_id)
+    lock_for_redaction(project_id)
     batch.refresh_from_db()
     if batch.state != Import.State.STORED:
-        return
-    first, last = batch.first_post_id or 0, batch.last_post_id or 0
-    posts = Post.objects.filter(project=project_id, pk__range=(first, last))
+        return 0
+    others = Import.objects.filter(study__project=project_id, state=Import.State.STORED)
+    others = others.exclude(pk=batch.pk).only("held")
+    in_project = Post.objects.filter(project=project_id)
+    posts = in_project.filter(
+        pk__in=RawSQL(_ONLY_HELD_BY_ONE, [_held_by([batch]), _held_by(others)])
+    )
     members = User.objects.filter(memberships__project=project_id)
-    later = Import.objects.filter(study__project=project_id, created_at__gte=batch.created_at)
     # The lock makes a rater who is claiming one of these wait, and be found below.
     list(
         Assignment.objects.filter(item__post__in=posts, status="waiting")
         .select_for_update(of=["self"])
         .values_list("pk")
     )
+    if batch.changed_earlier_posts:
+        raise Refusal(gettext_noop("This import gave labels to earlier posts, so it must stay."))
     if (
-        later.filter(state=Import.State.STORED, changed_earlier_posts=True).exists()
-        or Assignment.objects.filter(item__post__in=posts, rater__in=members).exists()
+        Assignment.objects.filter(item__post__in=posts, rater__in=members).exists()
         or Annotation.objects.filter(item__post__in=posts, author__in=members).exists()
         or posts.filter(items__summaries__signed_by__isnull=False).exists()
         or posts.filter(flag__handled_by__isnull=False).exists()
@@ -106,10 +121,9 @@ def undo_import(batch: Import, *, actor: User) -> None:
         or posts.filter(items__gold__isnull=False).exists()
     ):
         raise Refusal(gettext_noop("Work has been done on these posts, so the import must stay."))
-    delete_posts(project_id, posts)
-    # Or they would stay in frozen datasets, where no erasure could find their author.
-    Project.objects.filter(pk=project_id).update(redactions=F("redactions") + 1)
+    delete_posts(project_id, posts, is_erasure=False)
     batch.state, batch.has_rejected_file = Import.State.UNDONE, False
     batch.save(update_fields=["state", "has_rejected_file"])
     tidy_files_after_commit()
     record("import.undone", batch, actor=actor, project_id=project_id)
+    return in_project.filter(pk__range=(batch.first_post_id or 0, batch.last_post_id or 0)).count()

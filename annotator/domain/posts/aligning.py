@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from annotator.domain.choices import Choice, Span, most_specific
 from annotator.domain.errors import Refusal, gettext_noop
-from annotator.domain.posts.sentences import sentence_spans
 from annotator.domain.studies.schemes import SchemeTree
+from inference.sentences import sentence_spans
 
 
 def units_around(text: str, labelled: Sequence[Span]) -> list[tuple[int, int]]:
@@ -37,9 +37,40 @@ def choices_from(
     )
 
 
+def respaced(spans: Sequence[Span], text: str, twin: str) -> list[tuple[int, int]]:
+    """Move spans onto a twin of the text that differs only in its white space."""
+    own, other = (
+        [at for at, letter in enumerate(one) if not letter.isspace()] for one in (text, twin)
+    )
+    moved = []
+    for start, end in spans:
+        first, last = bisect_left(own, start), bisect_left(own, end) - 1
+        moved.append(
+            (
+                other[min(first, last)] if start else 0,
+                other[last] + 1 if end < len(text) else len(twin),
+            )
+        )
+    return moved
+
+
+def _key_at(path: str, tree: SchemeTree, parent: str = "") -> str | None:
+    """Follow a path from the root. Each step is a key, a key's last part or a name."""
+    path = path.strip().casefold()
+    for label in tree.children(parent):
+        names = (label.key, label.key.rpartition(".")[2], *label.name.values(), *label.aliases)
+        for name in map(str.casefold, names):
+            if path == name:
+                return label.key
+            rest = path.removeprefix(f"{name}.")
+            if rest != path and (key := _key_at(rest, tree, label.key)):
+                return key
+    return None
+
+
 def _key(name: str, tree: SchemeTree) -> str:
     """A path of names, like "认知歪曲.乱贴标签", means its last."""
-    key = tree.key_for(name) or tree.key_for(name.removesuffix(".0"))
+    key = tree.key_for(name) or tree.key_for(name.removesuffix(".0")) or _key_at(name, tree)
     if key := key or (None if name[:1].isdecimal() else tree.key_for(name.rpartition(".")[2])):
         return key
     raise Refusal(

@@ -15,6 +15,11 @@ _ROLES = """
     用户 说话人 发言人 母亲 父亲 諮詢師 諮商師 治療師 來訪者 個案
 """
 _ROLE = re.compile(rf"(?:{'|'.join(_ROLES.split())})(?:[ _-]?(?:\d\d?|[a-z](?<=\W.)))?|[a-z]\d?")
+_PSEUDONYM = re.compile("[0-9a-f]{16}")
+
+
+def is_pseudonym(name: str) -> bool:
+    return bool(_PSEUDONYM.fullmatch(name))
 
 
 def role_named(speaker: str) -> str:

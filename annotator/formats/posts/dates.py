@@ -30,6 +30,17 @@ class _Words(parser.parserinfo):
 _PARSER = parser.parser(_Words())
 
 
+class AmbiguousDate(Refusal):
+    def __init__(self, day: str) -> None:
+        super().__init__(
+            gettext_noop(
+                "The date %(date)s could have the day or the month first. "
+                "Choose the date order (--date-order dmy or mdy)."
+            ),
+            date=day,
+        )
+
+
 def order_shown_by(values: Iterable[Any]) -> str:
     """One day past the twelfth shows how a whole column is written."""
     for value in values:
@@ -47,13 +58,7 @@ def parse_date(value: Any, zone: tzinfo = UTC, order: str = "") -> datetime | No
         return None
     match = _YEAR_LAST.match(text)
     if match and not (order := order or order_shown_by([text])) and int(match[1]) != int(match[2]):
-        raise Refusal(
-            gettext_noop(
-                "The date %(date)s could have the day or the month first. "
-                "Choose the date order (--date-order dmy or mdy)."
-            ),
-            date=match[0].strip(),
-        )
+        raise AmbiguousDate(match[0].strip())
     try:
         moment = _parsed(text, is_day_first=bool(match) and order == "dmy")
         return (moment if moment.tzinfo else moment.replace(tzinfo=zone)).astimezone(UTC)

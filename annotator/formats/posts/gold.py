@@ -1,23 +1,52 @@
 """A file of one label for each author, as MentalRiskES and eRisk publish them."""
 
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from annotator.domain.errors import Refusal, gettext_noop
 from annotator.domain.studies.schemes import SchemeTree
-from annotator.formats.posts.columns import exact_id, role_of
-from annotator.formats.posts.reading import guarded
+from annotator.formats.posts.columns import exact_id, folded, role_of
+from annotator.formats.posts.office import sheets
 from annotator.formats.posts.records import BadRow, Place, Reading, Rejection, cell_text
-from annotator.formats.posts.sources import Source, encoding_of, lines_of, sources_in
-from annotator.formats.posts.tables import DELIMITERS, Lines, sheets, split_lines
+from annotator.formats.posts.sources import (
+    Source,
+    encoding_of,
+    guarded,
+    lines_of,
+    opening_lines,
+    sources_in,
+)
+from annotator.formats.posts.tables import DELIMITERS, Lines, split_lines
 
 MOST_AUTHORS = 1_000_000
+_SUBJECT = re.compile(r"\w*subject_?\w+", re.IGNORECASE)
 
 
 def read_gold(path: Path, tree: SchemeTree, name: str = "") -> dict[str, str]:
     """Return each author's key. With no header, the first column is the author."""
     name = name or path.name
+    return _gold_of(guarded(sources_in(path, name, []), name), tree, name)
+
+
+def gold_inside(path: Path, tree: SchemeTree, name: str) -> dict[str, str]:
+    """A corpus's folder may hold its labels. With several such files, the user must choose."""
+
+    def holds_labels(source: Source) -> bool:
+        with suppress(Refusal, UnicodeError):
+            is_table = source.name != name and source.path.suffix.lower() in (".txt", ".csv")
+            return is_table and is_gold(opening_lines(source, "utf-8"))
+        return False
+
+    if sum(map(holds_labels, guarded(sources_in(path, name, []), name))) != 1:
+        return {}
+    return _gold_of(filter(holds_labels, sources_in(path, name, [])), tree, name)
+
+
+def _gold_of(sources: Iterable[Source], tree: SchemeTree, name: str) -> dict[str, str]:
     gold: dict[str, str] = {}
-    for source in guarded(sources_in(path, name), name):
+    for source in sources:
         lines = [
             (number, [cell_text(cell).strip() for cell in cells])
             for number, cells in guarded(_lines(source), source.name)
@@ -39,6 +68,25 @@ def read_gold(path: Path, tree: SchemeTree, name: str = "") -> dict[str, str]:
     return gold
 
 
+def is_gold(opening: Sequence[str]) -> bool:
+    """MentalRiskES's has a header and no column of text. eRisk's has "subject7 1" on each line."""
+    rows = [re.split(r"[,;\s]+", line.strip()) for line in opening]
+    if not rows or len(rows[0]) < 2 or any(_role_of(name) == "text" for name in rows[0]):
+        return False
+    is_about_subjects = all(_SUBJECT.fullmatch(row[0]) for row in rows[1:]) and len(rows) > 1
+    if _role_of(rows[0][0]) == "author":
+        has_labels = len(rows[0]) == 2 and _role_of(rows[0][1]) == "labels"
+        is_numeric = all(re.search(r"[,;\t][\d.]+(?:[,;\t]|$)", line) for line in opening[1:])
+        return has_labels or (is_about_subjects and is_numeric and " " not in "".join(opening))
+    return is_about_subjects and all(len(row) == 2 and row[1] in ("0", "1") for row in rows)
+
+
+def _role_of(name: str) -> str | None:
+    """In a file that is known to hold labels, these names leave no doubt."""
+    others = {"subject": "author", "class": "labels", "category": "labels", "类别": "labels"}
+    return others.get(folded(name)) or role_of(name)
+
+
 def _lines(source: Source) -> Lines:
     if source.head(4) == b"PK\3\4":
         yield from next(sheets(source, Reading()), ())
@@ -51,7 +99,7 @@ def _lines(source: Source) -> Lines:
 def _layout(rows: list[list[str]], tree: SchemeTree) -> tuple[tuple[int, int], int]:
     """Return the columns of the author and the label, and the first row of data."""
     for position, cells in enumerate(rows):
-        roles = list(map(role_of, cells))
+        roles = list(map(_role_of, cells))
         author = next((roles.index(role) for role in ("author", "id") if role in roles), 0)
         if len(cells) > 1 and "labels" in roles:
             return (author, roles.index("labels")), position + 1

@@ -1,20 +1,24 @@
 """Rows out of JSON Lines and JSON documents, without holding the file in memory."""
 
 import json
+import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from types import SimpleNamespace
-from typing import Any
+from typing import IO, Any
 
 import ijson
 
 from annotator.domain.errors import Refusal, gettext_noop
-from annotator.formats.posts.records import MAX_NESTING, Row
+from annotator.formats.posts.records import MAX_NESTING, Row, Rows
 from annotator.formats.posts.sources import Source, lines_of, open_text
-from annotator.formats.posts.tables import Rows
 
 NOT_AN_OBJECT = gettext_noop('Each entry must be a JSON object, like {"text": "…"}.')
 TOO_DEEP = gettext_noop("JSON can be nested %(most)s deep at most.")
+
+_PIECE = 2**16
+_ESCAPE = re.compile(r"\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)", re.IGNORECASE)
 
 _decode = json.JSONDecoder(parse_constant=lambda _: None).decode
 
@@ -47,11 +51,19 @@ def _is_too_deep(value: Any, depth: int = 1) -> bool:
     return depth > MAX_NESTING or any(_is_too_deep(entry, depth + 1) for entry in inner)
 
 
+def _read_piece(text: IO[str], size: int) -> bytes:
+    """ijson garbles half an emoji. As a null character, it gets its own entry rejected."""
+    pieces = [text.read(size).lstrip("\ufeff")]
+    while "\\" in pieces[-1][-12:]:  # Never end inside an escape.
+        pieces.append(text.read(64))
+    return _ESCAPE.sub(lambda found: r"\u0000" if found[1] else found[0], "".join(pieces)).encode()
+
+
 def events(source: Source, encoding: str) -> Iterator[tuple[str, str, Any]]:
     with open_text(source, encoding) as text:
-        as_utf_8 = SimpleNamespace(read=lambda size: text.read(size).lstrip("\ufeff").encode())
+        as_utf_8 = SimpleNamespace(read=partial(_read_piece, text))
         depth = 0
-        for event in ijson.parse(as_utf_8, multiple_values=True, buf_size=4096):
+        for event in ijson.parse(as_utf_8, multiple_values=True, buf_size=_PIECE):
             if event[1] in ("start_map", "start_array"):
                 depth += 1
                 if depth > MAX_NESTING:
@@ -89,5 +101,8 @@ def outline(source: Source, encoding: str) -> dict[str, Any]:
 
 
 def is_json_lines(source: Source, encoding: str) -> bool:
-    opening = list(islice(filter(str.strip, lines_of(source, encoding)), 5))
-    return any(line.startswith("{") and isinstance(_parsed(line), dict) for line in opening)
+    """Several lines, of which some are whole objects. One long line is a document."""
+    with open_text(source, encoding) as text:
+        lines = list(filter(str.strip, text.read(4 * _PIECE).lstrip("\ufeff").split("\n")))[:5]
+    objects = (line.startswith("{") and isinstance(_parsed(line), dict) for line in lines)
+    return len(lines) > 1 and lines[0].startswith('{"') and any(objects)

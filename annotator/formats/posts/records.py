@@ -1,6 +1,8 @@
 """What every reader yields, and the limits that they share."""
 
-from collections.abc import Mapping, Sequence
+import html
+import re
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, tzinfo
 from typing import Any, NamedTuple
@@ -16,8 +18,14 @@ MAX_LINE_LENGTH = 16 * 2**20
 MAX_POST_LENGTH = 50_000
 MAX_NESTING = 30
 NEEDS_AUTHOR = gettext_noop("A message of a timeline needs an author.")
+MISFIT = gettext_noop("A field is missing, or holds the wrong kind of value.")
+MISFITS = (LookupError, TypeError, ValueError, AttributeError)
+LAYOUTS = ("table", "lines", "transcript")
+_ENTITY = re.compile(r"&#?\w{1,8};", re.ASCII)
 
 Row = dict[str, Any]
+# A line's number, and what it holds or why it cannot be read.
+Rows = Iterator[tuple[int, Row | Refusal]]
 
 
 class Mark(NamedTuple):
@@ -46,6 +54,11 @@ class Record:
     summaries: Mapping[str, str] | None = None  # By part; "" for the whole post.
     extra: Row | None = None
     is_onset: bool = False  # In a labelled timeline, the message at which one could tell.
+    conversation: str = ""
+    speaker: str = ""
+    turn: float | None = None  # Where the file numbers its turns.
+    replies_to: str | None = None  # In a comment thread, an id, or "" for the opening.
+    is_export: bool = False  # Written by Pathways, so its text is masked.
     place: Place | None = None
 
     def label_whole(self, names: Sequence[str], rater: str = "") -> Record:
@@ -58,45 +71,77 @@ class Record:
 
 class Place(NamedTuple):
     file: str
-    line: int  # In a JSON array or Parquet file, the entry's number.
+    line: int
+    is_entry: bool = False  # A JSON array or a Parquet file has entries, and no lines.
 
 
 class Rejection(NamedTuple):
+    """It never holds the row, which may have names in any cell."""
+
     place: Place
     cause: Refusal
-    content: str = ""  # For the download of rejected rows; never for a message.
 
 
 class BadRow(Refusal):
-    """Stops a file at its first rejected row."""
-
     def __init__(self, rejection: Rejection) -> None:
-        super().__init__(
-            gettext_noop("%(file)s, line %(line)s: %(cause)s"),
-            file=rejection.place.file,
-            line=rejection.place.line,
-            cause=rejection.cause,
+        file, line, is_entry = rejection.place
+        message = (
+            gettext_noop("%(file)s, entry %(line)s: %(cause)s")
+            if is_entry
+            else gettext_noop("%(file)s, line %(line)s: %(cause)s")
         )
+        super().__init__(message, file=file, line=line, cause=rejection.cause)
+
+
+class NotPosts(Refusal):
+    """A file of something else. Beside files of posts, it is passed over and named."""
+
+
+@dataclass
+class Found:
+    """What reading found, and what it left out."""
+
+    format: str = ""
+    encoding: str = ""
+    columns: Sequence[str] = ()
+    roles: Mapping[str, Sequence[str]] = field(default_factory=dict)  # Only labels take several.
+    binary_columns: Sequence[str] = ()
+    unread_labels: list[str] = field(default_factory=list)  # Columns that seem to hold labels.
+    passed_over: list[str] = field(default_factory=list)  # Files of a folder or an archive.
+    gold_files: list[str] = field(default_factory=list)  # Those with a label for each author.
+    headings: int = 0  # Rows above the header, or that repeat or explain it.
+    left_out: int = 0  # Entries that are no posts: service messages, bare media, deleted texts.
+    unread_answers: int = 0  # Rows whose labels were not taken.
 
 
 @dataclass
 class Reading:
-    """How to read a file and, once it is being read, what was found."""
+    """How to read a file. Whatever is left empty is recognised, or else asked for."""
 
     tree: SchemeTree | None = None  # None while the labels are still being collected.
     encoding: str = ""
+    layout: str = ""  # One of LAYOUTS.
     columns: Sequence[str] = ()  # For a file with no header.
     roles: Mapping[str, str] = field(default_factory=dict)  # Role to column, "" for none.
+    variables: Sequence[str] = ()  # Columns to keep for analysis, whatever else they seem.
     date_order: str = ""  # "dmy" or "mdy".
     time_zone: tzinfo = UTC
     wants_labels: bool = True
     wants_authors: bool = False  # And dates, even with no labels.
+    needs_text: bool = True  # Labels can be collected before the text's column has been chosen.
+    found: Found = field(default_factory=Found)
 
-    found_format: str = ""
-    found_encoding: str = ""
-    found_columns: Sequence[str] = ()
-    found_roles: Mapping[str, str] = field(default_factory=dict)
-    left_out: int = 0  # Entries that are no posts: service messages, bare media, deleted texts.
+
+class Producer(NamedTuple):
+    """How one tool's rows differ from a plain table's."""
+
+    name: str
+    roles: Mapping[str, str] = {}  # Its own columns, and "" for a role that must not be guessed.
+    flatten: Callable[[Row], Row | None] | None = None  # None leaves the row out.
+    # Reads its own kind of labels, given the row as it was and the columns of labels.
+    annotate: Callable[[Record, Row, Sequence[str]], None] | None = None
+    extras: Collection[str] | None = None  # The other columns worth keeping, if not all.
+    time_zone: tzinfo | None = None
 
 
 def cell_text(value: Any) -> str:
@@ -106,3 +151,8 @@ def cell_text(value: Any) -> str:
     if value is None or value != value:
         return ""
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+
+
+def without_entities(text: str) -> str:
+    """`html.unescape` alone would also change "me&notyou"."""
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text) if "&" in text else text

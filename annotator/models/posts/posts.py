@@ -2,6 +2,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
+from annotator.models.privacy.derived import FromPosts
 from annotator.models.studies.projects import Project
 from annotator.models.studies.studies import Study
 
@@ -17,6 +18,8 @@ class Author(models.Model):
     pseudonym = models.CharField(max_length=32)
     handle = models.BinaryField()  # Encrypted.
     split = models.CharField(max_length=10, choices=Split)  # For posts whose file names none.
+
+    from_posts = FromPosts(coded="pseudonym handle", ends_with="posts", counted_as="authors")
 
     class Meta:
         constraints = [
@@ -50,6 +53,12 @@ class Post(models.Model):
     # In a comment thread: the external id of the turn answered, or "" for the thread's opening.
     replies_to = models.TextField(null=True)  # noqa: DJ001
 
+    from_posts = FromPosts(
+        prose="text",
+        coded="external_id original original_extra extra language speaker replies_to",
+        counted_as="posts",
+    )
+
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["project", "fingerprint"], name="one_per_fingerprint")
@@ -78,6 +87,8 @@ class ContextSpeaker(models.Model):
         Study, models.CASCADE, db_index=False, related_name="context_speakers"
     )
     speaker = models.TextField()  # As in `Post.speaker`.
+
+    from_posts = FromPosts(unrelated="speaker")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "speaker"], name="one_per_speaker")]

@@ -1,4 +1,4 @@
 JOBS = {
-    "posts.import": "importing.files.run_upload",
+    "posts.import": "importing.uploads.run_upload",
     "posts.screen": "screening.screen",
 }

@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 
 from annotator.models import Post, Study
 
 SHOWN_TURNS = 12
+MOST_LISTED_SPEAKERS = 200
 
 _EARLIER = """
     WITH RECURSIVE chain(later_id, id, conversation, replies_to, distance) AS (
@@ -29,7 +30,7 @@ _EARLIER = """
             ORDER BY turn DESC LIMIT %(most)s) earlier
         WHERE own.id = ANY(%(posts)s) AND own.replies_to IS NULL
     )
-    SELECT later_id, id, project_id, author_id, text, language, risk, is_flagged, turn, speaker
+    SELECT later_id, id, project_id, author_id, text, original, language, risk, is_flagged, turn, speaker
     FROM found JOIN annotator_post USING (id) ORDER BY later_id, distance DESC
 """
 
@@ -46,6 +47,15 @@ def earlier_turns(post: Post) -> list[Post]:
     return earlier_turns_of([post.pk])[post.pk] if post.conversation else []
 
 
+def _spoken_turns(study: Study) -> QuerySet[Post]:
+    return study.project.posts.filter(conversation__isnull=False).exclude(speaker="")
+
+
+def has_speakers(study: Study) -> bool:
+    return _spoken_turns(study).exists()
+
+
 def turns_by_speaker(study: Study) -> dict[str, int]:
-    turns = study.project.posts.filter(conversation__isnull=False).exclude(speaker="")
-    return dict(turns.values_list("speaker").annotate(turns=Count("*")).order_by("-turns"))
+    """For those who speak most."""
+    counts = _spoken_turns(study).values_list("speaker").annotate(turns=Count("*"))
+    return dict(counts.order_by("-turns", "speaker")[:MOST_LISTED_SPEAKERS])

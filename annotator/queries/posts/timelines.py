@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypedDict
 
 from django.db.models import F, Q, QuerySet
 
 from annotator.models import Item, Post
+from annotator.queries.privacy.masks import mask_kinds
+from annotator.queries.privacy.showing import shown
 
 IN_ORDER = (F("written_at").asc(nulls_last=True), "pk")
 
@@ -24,31 +26,40 @@ def messages_by_author(author_ids: Sequence[int | None]) -> dict[int | None, lis
     return found
 
 
-def items_showing(posts: Sequence[Post]) -> QuerySet[Item]:
-    authors = {post.author_id for post in posts} - {None}
-    timelines = Item.objects.filter(study__is_timeline=True, post__author__in=authors)
-    own = Item.objects.filter(post__in=[post.pk for post in posts])
-    return Item.objects.filter(pk__in=own.values("pk").union(timelines.values("pk")))
+class Message(TypedDict):
+    id: int
+    text: str
+    masks: list[list[Any]]  # [start, end, kind]
+    date: str | None
+    score: float | None
+    distortions: list[str]
 
 
-def timeline_document(item: Item, *, shows_model: bool) -> dict[str, Any]:
+class Timeline(TypedDict):
+    messages: list[Message]
+    alarm: int | None
+    has_detector: bool
+
+
+def timeline_document(item: Item, *, shows_model: bool) -> Timeline:
     """With no detector, the curve is each message's own risk. None is a message not yet scored."""
     prediction = getattr(item, "prediction", None) if shows_model else None
     points = {point["post"]: point for point in prediction.curve} if prediction else {}
     has_detector = any(point["score"] is not None for point in points.values())
 
-    def message(post: Post) -> dict[str, Any]:
-        point = points.get(post.pk, {})
+    def message(post: Post) -> Message:
+        point, text = points.get(post.pk, {}), shown(post, beside=item)
         return {
             "id": post.pk,
-            "text": post.text,
-            "date": post.written_at and post.written_at.isoformat(),
+            "text": text,
+            "masks": [list(mask) for mask in mask_kinds(post)] if text == post.text else [],
+            "date": post.written_at.isoformat() if post.written_at else None,
             "score": point.get("score") if has_detector else post.risk if shows_model else None,
             "distortions": point.get("distortions", []),
         }
 
     return {
-        "messages": list(map(message, posts_of(item).defer("original"))),
-        "alarm": prediction and prediction.alarm,
+        "messages": list(map(message, posts_of(item).defer("original_extra", "extra"))),
+        "alarm": prediction.alarm if prediction else None,
         "has_detector": has_detector,
     }

@@ -11,14 +11,13 @@ from django.utils.translation import gettext_lazy as _
 
 from annotator.access import Right
 from annotator.actions.posts.imports import discard_upload, start_import, undo_import, upload_file
-from annotator.formats.posts.columns import column_names
-from annotator.models import Import, Split, Study, User
+from annotator.models import Study, User
+from annotator.models.posts.imports import Options
 from annotator.pipelines.posts.importing.files import uploaded_gold
+from annotator.queries.posts.conversations import has_speakers
 from annotator.web.guards import Request, attempt, page_of, posted, study_view
-from annotator.web.wording import WORDS
-
-AUTOMATIC = ("", _("Automatic"))
-UNUSED = "-"
+from annotator.web.posts.conversations import speaker_title
+from annotator.web.posts.reading_form import ReadingForm
 
 
 class UploadForm(forms.Form):
@@ -26,59 +25,7 @@ class UploadForm(forms.Form):
     gold = forms.FileField(label=_("A label for each author, if you have them"), required=False)
 
 
-class ReadingForm(forms.Form):
-    encoding = forms.ChoiceField(
-        label=_("Encoding"),
-        required=False,
-        choices=[
-            AUTOMATIC,
-            *((name, name) for name in ("UTF-8", "GB18030", "Big5", "UTF-16", "Windows-1252")),
-        ],
-    )
-    date_order = forms.ChoiceField(
-        label=_("Date order"),
-        required=False,
-        choices=[AUTOMATIC, ("dmy", _("Day first")), ("mdy", _("Month first"))],
-    )
-    split = forms.ChoiceField(
-        label=_("Put all posts in one split"), required=False, choices=[AUTOMATIC, *Split.choices]
-    )
-    columns = forms.CharField(
-        label=_("Column names, if the file has no header"),
-        required=False,
-        help_text=_("With commas between them."),
-    )
-
-    def __init__(self, data: Any, batch: Import) -> None:
-        options, findings = batch.options, batch.findings
-        super().__init__(data, initial=options | {"columns": ", ".join(options.get("columns", []))})
-        found = findings.get("columns", [])
-        choices = [AUTOMATIC, (UNUSED, _("None")), *((column, column) for column in found)]
-        for role, title in WORDS["role"].items() if found else ():
-            chosen = (options.get("roles", {}) | findings["roles"]).get(role)
-            self.fields[f"role_{role}"] = forms.ChoiceField(
-                label=title,
-                choices=choices,
-                required=False,
-                initial=UNUSED if chosen == "" else chosen,
-            )
-        self.order_fields([name for name in self.fields if name.startswith("role_")])
-
-    def options(self) -> dict[str, Any]:
-        data = self.cleaned_data
-        roles = {
-            name[5:]: "" if column == UNUSED else column
-            for name, column in data.items()
-            if name.startswith("role_") and column
-        }
-        roles = {} if "columns" in self.changed_data or "encoding" in self.changed_data else roles
-        return {name: data[name] for name in ("encoding", "date_order", "split")} | {
-            "roles": roles,
-            "columns": column_names(data["columns"]),
-        }
-
-
-def begin_import(study: Study, file: Any, options: dict[str, Any], actor: User) -> HttpResponse:
+def begin_import(study: Study, file: Any, options: Options, actor: User) -> HttpResponse:
     batch = upload_file(study, file.name, file.chunks(), options=options, actor=actor)
     start_import(batch, {}, is_dry_run=True, actor=actor)
     return redirect("import", study.pk, batch.pk)
@@ -87,7 +34,11 @@ def begin_import(study: Study, file: Any, options: dict[str, Any], actor: User) 
 @study_view(Right.MANAGE, "GET", "POST")
 def imports(request: Request, study: Study) -> HttpResponse:
     form = UploadForm(posted(request), request.FILES or None)
-    context = {"form": form, "page": page_of(request, study.imports.order_by("-created_at"))}
+    context: dict[str, Any] = {
+        "form": form,
+        "page": page_of(request, study.imports.order_by("-created_at")),
+    }
+    context["has_speakers"] = not study.is_timeline and has_speakers(study)
     if not study.is_timeline:
         del form.fields["gold"]
 
@@ -100,24 +51,35 @@ def imports(request: Request, study: Study) -> HttpResponse:
 @study_view(Right.MANAGE, "GET", "POST")
 def one_import(request: Request, study: Study, import_id: UUID) -> HttpResponse:
     batch, actor = get_object_or_404(study.imports, pk=import_id), request.user
-    form = ReadingForm(posted(request, "check"), batch)
+    form = ReadingForm(posted(request, "check") or posted(request, "confirm"), batch)
     if form.is_valid():
-        start_import(batch, form.options(), is_dry_run=True, actor=actor)
-    elif posted(request, "confirm"):
-        start_import(
-            batch,
-            {"skips_bad_rows": "skips_bad_rows" in request.POST},
-            is_dry_run=False,
-            actor=actor,
-        )
+        changes = form.changes()
+        # Nothing is stored under a choice whose result has not been seen.
+        if changes or posted(request, "check"):
+            start_import(batch, changes, is_dry_run=True, actor=actor)
+        else:
+            confirmed = Options(
+                skips_bad_rows="skips_bad_rows" in request.POST,
+                is_random_sample="is_random_sample" in request.POST,
+            )
+            start_import(batch, confirmed, is_dry_run=False, actor=actor)
     elif posted(request, "discard"):
         discard_upload(batch, actor=actor)
         return redirect("imports", study.pk)
     elif posted(request, "undo"):
-        undo_import(batch, actor=actor)
+        kept = undo_import(batch, actor=actor)
         messages.success(request, _("The import has been undone."))
+        if kept:
+            stays = _(
+                "Posts that stay, with their labels, as another import also holds them: %(count)s."
+            )
+            messages.info(request, stays % {"count": kept})
     else:
-        return render(request, "posts/import.html", {"batch": batch, "form": form})
+        posts = [
+            (post["speaker"] and speaker_title(post["speaker"]), post)
+            for post in batch.findings.get("posts", ())
+        ]
+        return render(request, "posts/import.html", {"batch": batch, "form": form, "posts": posts})
     return redirect("import", study.pk, batch.pk)
 
 

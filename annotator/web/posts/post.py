@@ -1,6 +1,6 @@
 """One post with its history."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from django import forms
 from django.contrib import messages
@@ -12,12 +12,14 @@ from annotator.access import Right, access_item, may, visible_annotations
 from annotator.actions.labelling.calibration import make_gold
 from annotator.actions.studies.guide import add_example
 from annotator.domain.choices import keys_by_unit
-from annotator.models import Event, Gold, Study
-from annotator.queries.labelling.answers import has_rated, with_choices
+from annotator.models import Annotation, Event, Gold, Study, User
+from annotator.queries.labelling.answers import has_rated, item_version, with_choices
+from annotator.queries.labelling.reviews import may_decide
 from annotator.queries.posts.timelines import timeline_document
 from annotator.web.forms import text_area
 from annotator.web.guards import Request, number_in, study_view
 from annotator.web.middleware import back
+from annotator.web.posts.conversations import earlier_for
 
 
 class GoldForm(forms.Form):
@@ -29,11 +31,21 @@ class GoldForm(forms.Form):
     )
 
 
+class Step(NamedTuple):
+    event: Event | None  # None for an imported answer.
+    answer: Annotation | None
+    labels: list[tuple[str, list[str]]] | None
+    person: User | None
+    number: int  # The person's among the post's raters, or 0.
+
+
 @study_view(Right.READ)
 def post(request: Request, study: Study, item_id: int) -> HttpResponse:
     item = access_item(request.user, study, item_id)
     count, gold = len(item.spans), getattr(item, "gold", None)
-    visible = with_choices(visible_annotations(request.user, study).filter(item=item))
+    visible = with_choices(
+        visible_annotations(request.user, study).filter(item=item).select_related("scheme")
+    )
     answers = {f"annotation:{one.pk}": one for one in visible}
     events = Event.objects.filter(item_id=item.pk).select_related("actor").order_by("pk")
     history = [(event, answers.pop(event.target, None)) for event in events]
@@ -46,19 +58,13 @@ def post(request: Request, study: Study, item_id: int) -> HttpResponse:
         )
     )
 
-    def entry(event: Event | None, answer: Any) -> dict[str, Any]:
+    def entry(event: Event | None, answer: Any) -> Step:
         person = event.actor if event else answer.author
         number = raters.index(person.pk) + 1 if person and person.pk in raters else 0
         labels = answer and list(
             zip(item.sentences, keys_by_unit(answer.choices_on(item), count), strict=True)
         )
-        return {
-            "event": event,
-            "answer": answer,
-            "labels": labels,
-            "person": person,
-            "number": number,
-        }
+        return Step(event, answer, labels, person, number)
 
     final = keys_by_unit(item.final.choices_on(item), count) if item.final else [None] * count
     context: dict[str, Any] = {
@@ -72,10 +78,14 @@ def post(request: Request, study: Study, item_id: int) -> HttpResponse:
             else {"explanation": item.final and item.final.note}
         ),
         "is_gold": bool(gold),
+        "may_decide": may(study, Right.REVIEW) and may_decide(request.user, item),
+        "version": item_version(item),
+        "earlier": None if study.is_timeline else earlier_for(request, item.post),
     }
     if study.is_timeline:  # A junior may still revise, so the model's view stays out of it.
         shows_model = may(study, Right.REVIEW) and not context["has_rated"]
-        context["timeline"] = timeline_document(item, shows_model=shows_model) | {
+        context["timeline"] = {
+            **timeline_document(item, shows_model=shows_model),
             "language": item.post.language,
             "final_onset": item.final and item.final.onset,
         }

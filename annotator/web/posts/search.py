@@ -58,11 +58,12 @@ class SearchForm(forms.Form):
 def posts(request: Request, study: Study) -> HttpResponse:
     """Searches are posted, since their words are a post's and must stay out of URLs and logs."""
     form = SearchForm(request.POST, study)
-    items = (
-        matching_items(request.user, study, form.cleaned_data)
-        if form.is_valid()
-        else study.items.none()
-    )
+    items = study.items.none()
+    if form.is_valid():
+        try:
+            items = matching_items(request.user, study, form.cleaned_data)
+        except Refusal as refusal:
+            form.add_error(None, said(refusal))
     if action := request.POST.get("bulk"):
         _change_queue(request, study, items, action)
     start, rest = _searched_range(request, study) if form.data.get("text") else (0, None)

@@ -11,5 +11,9 @@ WORDS = {
         "split": _("Split"),
         "language": _("Language"),
         "summary": _("Summary"),
+        "speaker": _("Speaker"),
+        "conversation": _("Conversation"),
+        "turn": _("Number of the turn"),
+        "reply_to": _("Id of the post replied to"),
     },
 }

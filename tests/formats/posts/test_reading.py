@@ -1,50 +1,21 @@
 import gzip
-import io
 import json
-import zipfile
 from compression import zstd
 from datetime import UTC, datetime
 
 import pytest
-import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
 from annotator.domain.errors import Refusal
 from annotator.formats.offsets import from_utf_16, to_utf_16
 from annotator.formats.posts.dates import parse_date
-from annotator.formats.posts.reading import read_records
-from annotator.formats.posts.records import Reading, Rejection
+from annotator.formats.posts.records import Rejection
+from tests.formats.posts.files import workbook, zipped
 
 TABLE = '编号,正文\n1,"第一行\n第二行, 还有"\n2,Mañana será otro día\n'
 POSTS = [("1", "第一行\n第二行, 还有"), ("2", "Mañana será otro día")]
 MOMENT = datetime(2024, 3, 5, 13, 7, tzinfo=UTC)
-
-
-@pytest.fixture
-def read(tmp_path):
-    def run(name, content, **options):
-        content = content if isinstance(content, str | bytes) else json.dumps(content)
-        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return list(read_records(tmp_path / name, Reading(**options)))
-
-    return run
-
-
-def zipped(**files):
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name.replace("_", "."), content)
-    return buffer.getvalue()
-
-
-def workbook(*rows):
-    with xlsxwriter.Workbook(buffer := io.BytesIO()) as book:
-        book.add_worksheet().write_row(0, 0, ["Notes about this file"])
-        sheet = book.add_worksheet()
-        for number, row in enumerate(rows):
-            sheet.write_row(number, 0, row)
-    return buffer.getvalue()
 
 
 OBJECTS = [{"ID": int(id), "Text": text} for id, text in POSTS]

@@ -3,22 +3,12 @@ import json
 import pytest
 
 from annotator.domain.errors import Refusal
-from annotator.models import Item, Post, Project, Study
-from annotator.models.privacy.encryption import decrypt
+from annotator.models import Import, Item, Post, Project, Study
+from annotator.models.privacy.encryption import decrypt, keyed_digest
 from tests.cast import command, final_labels, json_lines, read_lines, url, work_off
+from tests.formats.posts.files import zipped
 
 pytestmark = pytest.mark.django_db
-
-
-@pytest.fixture
-def imports(tmp_path):
-    def run(content, *flags, name="posts.jsonl", project="p"):
-        (tmp_path / name).write_bytes(
-            content if isinstance(content, bytes) else json_lines(content)
-        )
-        return command("import_posts", tmp_path / name, "--project", project, "--json", *flags)
-
-    return run
 
 
 def counts(posts=0, labelled=0, duplicates=0, rejected=0):
@@ -186,3 +176,113 @@ def test_an_upload_past_the_limit_is_refused_before_it_is_read(study, ada):
 def test_a_preview_outlasts_the_cached_scheme(imports, monkeypatch):
     monkeypatch.setattr("annotator.models.studies.studies.TREE_SECONDS", 1e-9)
     assert imports([{"text": "好累"}, {"text": "好烦"}], "--dry-run") == counts(posts=2)
+
+
+def test_a_duplicate_has_the_same_date_and_any_spacing(imports):
+    row = {"author": "x", "date": "2024-05-01", "text": "I fell. I am  a fool."}
+    assert imports([row, row | {"date": "2024-05-02"}]) == counts(posts=2)
+    again = row | {"text": " I fell.\n\nI am a fool. ", "label": [[10, 22, "b"]], "Comments": []}
+    assert imports([again]) == counts(labelled=1, duplicates=1)
+    work_off()
+    item = Item.objects.get(state="final")
+    assert (item.sentences, final_labels(item)) == (["I fell.", "I am  a fool."], {1: "b"})
+
+
+def test_a_post_stored_by_version_1_is_known_again(imports):
+    rows = [{"id": "1", "author": "x", "date": "2024-05-01", "text": "So  low."}]
+    imports(rows)
+    Post.objects.update(
+        fingerprint=keyed_digest(str(Project.objects.get().pk), "1", "x", "So  low.").hex()
+    )
+    assert imports([*rows, rows[0] | {"date": "2024-05-02"}]) == counts(posts=1, duplicates=1)
+
+
+def test_every_bad_row_is_named_and_a_blank_one_stops_nothing(imports):
+    with pytest.raises(Refusal, match=r"entry 1: .*half an emoji.\n.*entry 3: "):
+        imports(json.dumps([{"text": one} for one in ("\ud83d", "Fine", "\ude00")]), name="a.json")
+    assert imports("id,text\n1,Fine\n2,\n", name="a.csv") == counts(posts=1, rejected=1)
+
+
+def test_labels_that_are_not_taken_are_named(imports):
+    rows = [{"text": "So low", "label": label, "category": "x"} for label in ("c", "b")]
+    assert imports(rows) == counts(1, 1, 1) | {"unread_labels": ["category"], "unread_answers": 1}
+    assert imports(rows[1:])["unread_answers"] == 1
+    with pytest.raises(Refusal, match=r"No labels were found.*sex, consent"):
+        imports("sex,consent,text\n0,1,So low\n", "--scheme", "from-labels", name="a.csv")
+
+
+def test_labels_on_spans_make_a_scheme_for_sentences(imports):
+    imports(
+        [{"text": "I fell. I am a fool.", "label": [[0, 7, "event"]]}], "--scheme", "from-labels"
+    )
+    work_off()
+    item = Item.objects.get()
+    assert (item.sentences, final_labels(item)) == (["I fell.", "I am a fool."], {0: "event"})
+
+
+def test_a_corpus_brings_the_labels_that_lie_in_its_folder(imports):
+    messages = json.dumps([{"id_message": 1, "message": "No duermo."}])
+    corpus = zipped(
+        subject1_json=messages,
+        subject2_json=messages,
+        gold_txt="Subject,label\nsubject1,1\nsubject2,0\n",
+    )
+    assert imports(corpus, "--scheme", "depression", name="a.zip") == counts(2, 2)
+    assert imports(corpus, name="a.zip", project="q") == counts(2) | {"unread_labels": ["gold.txt"]}
+
+
+def test_an_undo_leaves_what_another_import_holds(study, ada, imports):
+    imports([{"text": "One."}, {"text": "Both."}], project="Study")
+    imports([{"text": "Both."}, {"text": "Two."}], project="Study")
+    first, second = Import.objects.order_by("created_at")
+    assert "Undo this import" in ada.reads("import", study, first.pk)
+    assert "also holds them: 1." in ada.posts("import", study, first.pk, undo="").text
+    assert sorted(decrypt(post.original) for post in Post.objects.all()) == ["Both.", "Two."]
+    ada.posts("import", study, second.pk, undo="")
+    assert not Post.objects.exists()
+
+
+def test_neither_preview_nor_rejected_rows_show_the_erased_or_any_handle(study, ada):
+    table = "author,town,date,text\nkim88,Leeds,,My dog died on Monday.\nlee77,York,,Still awake.\n"
+    ada.imports(study, table.replace("lee77,York,,Still awake.\n", "").encode(), "a.csv")
+    command("erase", "--project", "Study", "--author", "kim88")
+    batch = ada.uploads(
+        study, f"{table}ann66,Hull,2024-01-02,Fine\nann66,Hull,never,Bad date\n".encode(), "a.csv"
+    )
+    page, rejected = (
+        ada.reads("import", study, batch.pk),
+        ada.gets("rejected_rows", study, batch.pk),
+    )
+    shown = page + b"".join(rejected).decode()
+    assert "Still awake" in page and "a.csv,5,The date cannot be read" in shown
+    assert not [word for word in ("My dog", "kim88", "lee77", "ann66", "Hull") if word in shown]
+
+
+def test_a_choice_changed_on_the_page_is_previewed_before_it_is_stored(study, ada):
+    batch = ada.imports(study, b"subject,text\np1,So low\n", "a.csv", role_author="subject")
+    assert (batch.state, batch.findings["roles"]["author"]) == ("pending", ["subject"])
+    ada.posts("import", study, batch.pk, confirm="", role_author="subject", encoding="utf-8")
+    work_off()
+    assert decrypt(Post.objects.get().author.handle) == "p1"
+
+
+@pytest.mark.parametrize("form", ["jsonl", "csv", "label-studio", "doccano"])
+def test_a_projects_own_export_adds_nothing_to_it(imports, tmp_path, form):
+    row = {"id": "7", "date": "2024-05-01", "text": "I fell at work.", "labels": ["a.life", "c"]}
+    imports([row, row | {"author": "x"}, {"text": "Mail kim@example.org now."}])
+    command(
+        "export_dataset", "--project", "p", "--format", form, "--all", "--output", tmp_path / "out"
+    )
+    exported = (tmp_path / "out").read_bytes()
+    assert imports(exported, name="out") == counts(duplicates=3)
+    if form == "doccano":
+        assert json.loads(exported.splitlines()[0])["label"] == [[0, 15, "a.life#c"]]
+
+
+def test_a_file_can_release_a_variable_and_be_a_random_sample(imports):
+    rows = [{"text": "One.", "lang": "en", "label": "c"}, {"text": "Two.", "lang": "es"}]
+    imports(rows, "--variable", "lang", "--random-sample")
+    study = Study.objects.get()
+    assert (study.project.variables.get().name, study.batches.get().items.count()) == ("lang", 1)
+    with pytest.raises(Refusal, match="no column called “arm”"):
+        imports(rows, "--variable", "arm")

@@ -6,11 +6,17 @@ from pathlib import Path
 
 import orjson
 
-from annotator.formats.datasets.writers.posts import Export, write_lines
+from annotator.formats.datasets.writers.posts import TURN_FIELDS, Export, write_lines
 from annotator.formats.offsets import to_utf_16
+from annotator.formats.posts.readers.doccano import JOINER
 from annotator.formats.posts.records import Row
 
 CARRIED = ("id", "author", "text", "language", "split", "status")
+
+
+def _carried(post: Row) -> Row:
+    names = (*CARRIED, *TURN_FIELDS) if post.get("conversation") else CARRIED
+    return {name: post.get(name) for name in names}
 
 
 def _final(post: Row) -> list[list[str]]:
@@ -36,7 +42,7 @@ def _task(post: Row, level: str) -> Row:
     ]
     if post["status"] == "final":
         annotations.append({"result": _results(post, _final(post), level), "ground_truth": True})
-    data = {name: post[name] for name in CARRIED}
+    data = _carried(post)
     data["spans"] = [[unit["start"], unit["end"]] for unit in post["units"]]
     # `completed_by` would have to name an account of the receiving installation.
     data["raters"] = [answer["rater"] for answer in raters]
@@ -89,10 +95,12 @@ def _example(post: Row, labels: list[list[str]], status: str, level: str) -> Row
     spans = [
         [to_utf_16(text, unit["start"]), to_utf_16(text, unit["end"])] for unit in post["units"]
     ]
+    # A default project refuses spans that overlap, so a sentence's labels share one.
     label = [
-        [*span, key] if level == "sentence" else key
+        entry
         for span, keys in zip(spans, labels, strict=True)
-        for key in keys
+        if keys
+        for entry in ([[*span, JOINER.join(keys)]] if level == "sentence" else keys)
     ]
     own = {"status": status, "spans": spans, "label": label, "Comments": []}
-    return {name: post[name] for name in CARRIED} | own
+    return _carried(post) | own

@@ -1,1 +1,1 @@
-"""A small reader for each format. `formats.reading` chooses among them."""
+"""A small reader for each producer. `formats.posts.recognising` chooses among them."""

@@ -1,22 +1,35 @@
 """Pathways' own exports: a row for each post, or a table with a row for each unit."""
 
-from collections.abc import Iterator
-from datetime import UTC
-from typing import Any
+from collections.abc import Sequence
 
 from annotator.domain.errors import Refusal
 from annotator.formats.datasets.writers.tables import LABEL_SEPARATOR, SUMMARY_COLUMNS, unescaped
 from annotator.formats.offsets import checked_span
-from annotator.formats.posts.dates import parse_date
-from annotator.formats.posts.records import Labelling, Mark, Record, Row, cell_text
+from annotator.formats.posts.records import (
+    MISFIT,
+    MISFITS,
+    Labelling,
+    Mark,
+    Producer,
+    Record,
+    Row,
+    Rows,
+    cell_text,
+)
 
 
 def is_post(row: Row) -> bool:
     return isinstance(row.get("units"), list) and "text" in row
 
 
-def read(row: Row) -> Record:
-    text, units = row["text"] + "", row["units"]
+def restore(record: Record, row: Row) -> None:
+    """What holds for any of our exports."""
+    record.is_export = True
+    record.replies_to = row.get("replies_to") if record.conversation else None
+
+
+def _annotate(record: Record, row: Row, columns: Sequence[str]) -> None:
+    text, units = record.text, row["units"]
     spans = [checked_span(text, unit["start"], unit["end"], unit.get("text")) for unit in units]
 
     def marks(labels: list[list[str]]) -> list[Mark]:
@@ -31,39 +44,53 @@ def read(row: Row) -> Record:
     final = [unit.get("labels") or [] for unit in units]
     if row.get("status", "final" if any(final) else "") == "final":
         labellings.append(Labelling(marks(final), note=row.get("reason") or ""))
-    plain = {
-        name: cell_text(row.get(name)).strip() for name in ("id", "author", "split", "language")
-    }
-    summaries = {entry["part"]: entry["text"] for entry in row.get("summaries") or []}
-    record = Record(text, spans=spans, labellings=labellings, summaries=summaries, **plain)  # type: ignore[arg-type]
-    record.written_at, record.is_onset = parse_date(row.get("date"), UTC), bool(row.get("is_onset"))
-    return record
+    record.spans, record.labellings = spans, labellings if columns else ()
+    record.summaries = {entry["part"]: entry["text"] for entry in row.get("summaries") or []}
+    record.is_onset = bool(row.get("is_onset"))
+    restore(record, row)
+
+
+PATHWAYS = Producer(
+    "Pathways",
+    {"labels": "units", "summary": "", "annotator": "", "reply_to": "replies_to"},
+    annotate=_annotate,
+    extras=(),
+)
 
 
 def is_unit_table(row: Row) -> bool:
     return {"post_text", "unit", "start", "end", "text"} <= row.keys()
 
 
-def grouped(rows: Iterator[tuple[int, Any]]) -> Iterator[tuple[int, Any]]:
+def grouped(rows: Rows, *, is_escaped: bool) -> Rows:
     """Gather each post's rows, the first of which has the post's text."""
     first_line, group = 0, []  # type: ignore[var-annotated]
+
+    def post() -> Row | Refusal:
+        try:
+            return _post_of(group, is_escaped=is_escaped)
+        except MISFITS:
+            return Refusal(MISFIT)
+
     for number, row in rows:
         if isinstance(row, Refusal):
             yield number, row
             continue
         if group and row.get("post_text") not in (None, ""):
-            yield first_line, {"rows": group}
+            yield first_line, post()
             group = []
         first_line = first_line if group else number
         group.append(row)
     if group:
-        yield first_line, {"rows": group}
+        yield first_line, post()
 
 
-def read_grouped(group: Row, *, is_escaped: bool) -> Record:
+def _post_of(group: Sequence[Row], *, is_escaped: bool) -> Row:
     clean = unescaped if is_escaped else str
-    rows = [{name: clean(cell_text(cell)) for name, cell in row.items()} for row in group["rows"]]
+    rows = [{name: clean(cell_text(cell)) for name, cell in row.items()} for row in group]
     post: Row = rows[0] | {"text": rows[0]["post_text"], "units": []}
+    is_opening = post.get("turn") == "1" and not post.get("speaker")
+    post["replies_to"] = post.get("replies_to") or ("" if is_opening else None)
     raters: dict[str, Row] = {}
     for row in rows:
         labels = list(filter(None, row["labels"].split(LABEL_SEPARATOR)))
@@ -78,4 +105,4 @@ def read_grouped(group: Row, *, is_escaped: bool) -> Record:
         for part, column in SUMMARY_COLUMNS.items()
         if post.get(column)
     ]
-    return read(post | {"raters": list(raters.values()), "summaries": summaries})
+    return post | {"raters": list(raters.values()), "summaries": summaries}

@@ -1,13 +1,11 @@
 """Telegram Desktop's result.json, of one chat or a whole account."""
 
 from collections.abc import Iterator
-from datetime import tzinfo
 from typing import Any
 
 from ijson import ObjectBuilder
 
-from annotator.formats.posts.dates import parse_date
-from annotator.formats.posts.records import Record, Row, cell_text
+from annotator.formats.posts.records import Producer, Row, Rows, cell_text
 
 CHATS = ("", "chats.list.item.", "left_chats.list.item.")
 
@@ -16,7 +14,7 @@ def is_export(paths: Row) -> bool:
     return "chats.list" in paths or "left_chats.list" in paths or "messages.item.type" in paths
 
 
-def messages(events: Iterator[tuple[str, str, Any]]) -> Iterator[tuple[int, Row]]:
+def messages(events: Iterator[tuple[str, str, Any]]) -> Rows:
     """Yield each message with its chat's id, since message ids repeat between chats."""
     ids, starts = ({f"{chat}{name}" for chat in CHATS} for name in ("id", "messages.item"))
     chat, builder, number = "", None, 0
@@ -33,7 +31,7 @@ def messages(events: Iterator[tuple[str, str, Any]]) -> Iterator[tuple[int, Row]
                 builder = None
 
 
-def read(row: Row, zone: tzinfo) -> Record | None:
+def _flatten(row: Row) -> Row | None:
     if row.get("type") != "message" or "forwarded_from" in row:
         return None
     parts = row.get("text", "")
@@ -41,9 +39,12 @@ def read(row: Row, zone: tzinfo) -> Record | None:
     if not text.strip():
         return None
     author = cell_text(row.get("from_id"))
-    return Record(
-        text,
-        id=f"{row['chat']}:{row['id']}",
-        author=f"user{author}" if author.isdecimal() else author,
-        written_at=parse_date(row.get("date_unixtime") or row.get("date"), zone),
-    )
+    return {
+        "text": text,
+        "id": f"{row['chat']}:{row['id']}",
+        "from_id": f"user{author}" if author.isdecimal() else author,
+        "date": row.get("date_unixtime") or row.get("date"),
+    }
+
+
+TELEGRAM = Producer("Telegram", {"author": "from_id", "date": "date"}, _flatten)

@@ -1,70 +1,119 @@
 """One file's import from start to finish, for commands and for uploads."""
 
-import csv
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
-from itertools import count
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from django.conf import settings
-from django.db import transaction
-from django.urls import reverse
-from django.utils import timezone, translation
-from django.utils.translation import gettext, gettext_noop
+from django.utils import timezone
+from django.utils.translation import gettext_noop
 
-from annotator.actions.operations.files import remove_unlisted_files
+from annotator.actions.findings.variables import release_variable
+from annotator.actions.posts.conversations import choose_speakers
 from annotator.actions.posts.imports import lock_for_import
 from annotator.actions.posts.screening import request_screening
 from annotator.actions.privacy.audit import record
-from annotator.domain.errors import Refusal, worded
-from annotator.domain.posts.sentences import sentence_spans
+from annotator.actions.studies.batches import declare_random_sample
+from annotator.domain.errors import Refusal
+from annotator.domain.posts.speakers import role_named
 from annotator.domain.privacy.masking import deidentified
 from annotator.domain.studies.schemes import MAX_LABELS, SchemeTree, scheme_from_labels
-from annotator.formats.datasets.writers.tables import escaped
 from annotator.formats.nameless import nameless_file
-from annotator.formats.posts.gold import read_gold
+from annotator.formats.posts.columns import role_of
+from annotator.formats.posts.gold import gold_inside, read_gold
 from annotator.formats.posts.reading import read_records
-from annotator.formats.posts.records import BadRow, Reading, Record, Rejection
-from annotator.formats.sealed import unsealed
+from annotator.formats.posts.records import BadRow, Found, Reading, Record, Rejection
 from annotator.models import Import, Study
-from annotator.models.operations.files import scratch
-from annotator.models.privacy.encryption import pseudonym_of
-from annotator.pipelines.operations.running import Run, Watcher
-from annotator.pipelines.posts.importing.staging import stage, units_of
-from annotator.pipelines.posts.importing.storing import store
-from annotator.pipelines.privacy.masking import masked_text
+from annotator.models.posts.imports import Findings, Options
+from annotator.pipelines.operations.running import Watcher
+from annotator.pipelines.posts.importing.previews import findings_of, previewed_posts
+from annotator.pipelines.posts.importing.staging import BlankRow, Staging
+from annotator.pipelines.posts.importing.storing import (
+    Tally,
+    drop_staged,
+    labelled_posts,
+    sift,
+    store,
+)
+from annotator.queries.privacy.arrivals import Arrivals
 
-PREVIEWED_POSTS = 5
-PREVIEWED_REJECTIONS = 10
-QUOTED_REJECTIONS = 500
+NAMED_REJECTIONS = 20
+MOST_OFFERED_SPEAKERS = 30
+HEADING_LENGTH = 60
 
 
-def reading_for(options: dict[str, Any], tree: SchemeTree | None) -> Reading:
-    named = ("encoding", "columns", "roles", "date_order")
-    chosen = {name: options[name] for name in named if options.get(name)}
+class BadRows(Refusal):
+    def __init__(self, rejections: list[Rejection]) -> None:
+        rows = {f"row{number}": BadRow(one) for number, one in enumerate(rejections)}
+        super().__init__("\n".join(f"%({name})s" for name in rows), **rows)
+
+
+def reading_for(options: Options, tree: SchemeTree | None) -> Reading:
+    named = ("encoding", "layout", "columns", "roles", "variables", "date_order")
+    chosen: dict[str, Any] = {name: value for name in named if (value := options.get(name))}
     return Reading(tree, time_zone=timezone.get_default_timezone(), **chosen)
 
 
-def scheme_of_file(path: Path, options: dict[str, Any], name: str = "") -> SchemeTree:
-    """Make a flat scheme of the file's labels, single-choice if no row has more than one."""
+def scheme_of_file(
+    path: Path, options: Options, name: str = "", speakers: Collection[str] = ()
+) -> SchemeTree:
+    """Make a flat scheme of the file's labels, single-choice if no row has more than one.
+
+    Where they mark parts of posts, it is a scheme for sentences.
+    """
+    reading, wanted = reading_for(options, None), {one.strip().casefold() for one in speakers}
+    reading.needs_text = False
     names: set[str] = set()
-    multiple = False
-    for entry in read_records(path, reading_for(options, None), name):
-        for labelling in () if isinstance(entry, Rejection) else entry.labellings:
-            own = {mark.name for mark in labelling.marks}
-            names |= own
-            multiple |= len(own) > 1
+    multiple = marks_parts = False
+    rejections: list[Rejection] = []
+    for entry in read_records(path, reading, name):
+        if isinstance(entry, Rejection):
+            rejections = rejections or [entry]
+        elif not (wanted and entry.speaker) or entry.speaker.casefold() in wanted:
+            for marks, *_ in entry.labellings:
+                names |= (own := {mark.name for mark in marks})
+                multiple |= len(own) > 1
+                marks_parts |= any(
+                    entry.text[:start].strip() or entry.text[end:].strip()
+                    for start, end, _ in marks
+                )
         if len(names) > 2 * MAX_LABELS:
             break
     if not names:
-        raise Refusal(gettext_noop("The file has no labels to make a scheme of."))
-    return scheme_from_labels(names, multiple=multiple)
+        raise (
+            BadRows(rejections)
+            if rejections and "labels" in reading.found.roles
+            else _no_labels(reading.found)
+        )
+    tree = scheme_from_labels(names, multiple=multiple or marks_parts)
+    return replace(tree, level="sentence") if marks_parts else tree
 
 
-def scheme_of_upload(name: str, chunks: Iterable[bytes]) -> SchemeTree:
+def _no_labels(found: Found) -> Refusal:
+    if columns := list(dict.fromkeys([*found.unread_labels, *found.binary_columns]))[:20]:
+        return Refusal(
+            gettext_noop(
+                "No labels were found to make a scheme of. If they are in %(columns)s, "
+                "name their columns (--map labels=A,B)."
+            ),
+            columns=", ".join(map(_plain_heading, columns)),
+        )
+    return Refusal(
+        gettext_noop(
+            "No labels were found to make a scheme of. Name their column (--map labels=NAME)."
+        )
+    )
+
+
+def _plain_heading(column: str) -> str:
+    return deidentified(column[:HEADING_LENGTH].replace("\0", "").encode(errors="replace").decode())
+
+
+def scheme_of_upload(name: str, chunks: Iterable[bytes], labels: str = "") -> SchemeTree:
     with unmasked_copy(chunks) as path:
-        return scheme_of_file(path, {}, name)
+        return scheme_of_file(path, Options(roles={"labels": labels} if labels else {}), name)
 
 
 @contextmanager
@@ -75,13 +124,16 @@ def unmasked_copy(chunks: Iterable[bytes]) -> Iterator[Path]:
         yield path
 
 
+def _by_pseudonym(study: Study, gold: dict[str, str]) -> dict[str, str]:
+    known = Arrivals(study.project_id).recognise([Record("", author=author) for author in gold])
+    return {one.pseudonym or "": key for one, key in zip(known, gold.values(), strict=True)}
+
+
 def gold_option(study: Study, path: Path, name: str = "") -> dict[str, str]:
-    """By pseudonym, since an import's options are stored."""
-    gold = read_gold(path, study.tree, name)
-    return {pseudonym_of(study.project_id, author): key for author, key in gold.items()}
+    return _by_pseudonym(study, read_gold(path, study.tree, name))
 
 
-def uploaded_gold(study: Study, upload: Any) -> dict[str, Any]:
+def uploaded_gold(study: Study, upload: Any) -> Options:
     """The options that an uploaded file of labels, if any, adds to an import."""
     if not upload:
         return {}
@@ -95,137 +147,118 @@ def import_file(
     *,
     is_dry_run: bool,
     progress: Watcher,
+    is_shown: bool = False,
     on_rejection: Callable[[Rejection], None] = lambda rejection: None,
 ) -> dict[str, int]:
-    """Call inside a transaction. A bad row stops everything, unless it may be skipped."""
-    study, options, rejected = batch.study, batch.options, 0
-    tree = study.tree  # Now, since it may take a query, and none can run while rows are copied.
-    reading = reading_for(options, tree)
-    gold = options.get("gold") or {}
-    has_gold_author = False
-    previews: list[dict[str, Any]] = []
+    """Call inside a transaction. A bad row stops everything, unless it may be skipped.
+
+    `batch.findings` then says what was found. With `is_shown`, it is fit for a page.
+    """
+    study, options, rejected = batch.study, Options(**batch.options), 0
+    if study.is_timeline and not options.get("gold"):
+        options["gold"] = _by_pseudonym(study, gold_inside(path, study.tree, batch.file_name))
+    reading = reading_for(options, study.tree)
+    stopping: list[Rejection] = []
 
     def reject(rejection: Rejection) -> None:
         nonlocal rejected
-        if not (is_dry_run or options.get("skips_bad_rows")):
-            raise BadRow(rejection)
         rejected += 1
         on_rejection(rejection)
+        if not (
+            is_dry_run or options.get("skips_bad_rows") or isinstance(rejection.cause, BlankRow)
+        ):
+            stopping.append(rejection)
+        if len(stopping) == NAMED_REJECTIONS:
+            raise BadRows(stopping)
 
-    def watched(entries: Iterable[Record | Rejection]) -> Iterator[Record | Rejection]:
-        nonlocal has_gold_author
-        for done, entry in enumerate(entries):
-            if gold and not has_gold_author and isinstance(entry, Record):
-                has_gold_author = pseudonym_of(study.project_id, entry.author) in gold
+    def watched() -> Iterator[Record | Rejection]:
+        for done, entry in enumerate(read_records(path, reading, batch.file_name)):
             if not done % 500:
                 progress(done, 0)
-            if (
-                len(previews) < PREVIEWED_POSTS
-                and done < 10 * PREVIEWED_POSTS
-                and is_dry_run
-                and isinstance(entry, Record)
-                and entry.text
-            ):
-                with suppress(Refusal):  # Staging rejects that row.
-                    if (preview := _preview(entry, tree)) not in previews:
-                        previews.append(preview)
             yield entry
 
+    def shown_heading(column: str) -> str:
+        [known] = staging.arrivals.recognise([Record(column.encode(errors="replace").decode())])
+        heading = _plain_heading(column)
+        return "…" if known.is_erased else heading if role_of(column) else staging.mask(heading)
+
+    staging, found = Staging(study, options, reject), reading.found
+    heading_of = shown_heading if is_shown else _plain_heading
     try:
-        entries = watched(read_records(path, reading, batch.file_name))
-        split, language = options.get("split") or "", options.get("language") or ""
-        stage(entries, study, split=split, language=language, gold=gold, reject=reject)
-    finally:  # Even a file that cannot be read shows its columns, so that they can be mapped.
-        batch.findings = {
-            "format": reading.found_format,
-            "encoding": reading.found_encoding,
-            "columns": [deidentified(column[:60]) for column in reading.found_columns[:200]],
-            "roles": reading.found_roles,
-            "left_out": reading.left_out,
-            "posts": previews,
-        }
+        staging.fill(watched())
+    except (
+        Refusal
+    ):  # Even a file that cannot be read shows its columns, so that they can be chosen.
+        batch.findings = findings_of(found, heading_of)
+        raise
+    if options.get("gold") and len(found.gold_files) == 1:
+        found.gold_files.clear()
+    batch.findings = findings_of(found, heading_of)
+    if len(staging.speakers) <= MOST_OFFERED_SPEAKERS:
+        batch.findings["speakers"] = list(staging.speakers.items())
+    if stopping:
+        raise BadRows(stopping)
     if not is_dry_run:
         lock_for_import(study.project_id)
-    batch.counts = store(batch, is_dry_run=is_dry_run) | {"rejected": rejected}
-    if gold and not has_gold_author:
-        raise Refusal(gettext_noop("No author in the file of labels has a post in this file."))
-    if not any(batch.counts.values()):
+        staging.arrivals.confirm()
+    tally = sift(study, is_dry_run=is_dry_run)
+    batch.findings["unread_answers"] += staging.unread_answers + tally.contradictions
+    counts = _counts(tally, staging, found, rejected)
+    _check_outcome(batch, options, staging, counts, is_dry_run=is_dry_run)
+    batch.counts = counts
+    if not is_dry_run:
+        _store(batch, tally, staging)
+    elif is_shown:
+        batch.findings["posts"] = previewed_posts(study.tree, staging.mask)
+    drop_staged()
+    return counts
+
+
+def _counts(tally: Tally, staging: Staging, found: Found, rejected: int) -> dict[str, int]:
+    always = {"posts": tally.posts, "labelled": tally.labelled, "duplicates": tally.duplicates}
+    rare = {
+        "erased": staging.erased + tally.erased,
+        "headings": found.headings,
+        "left_out": found.left_out,
+    }
+    return always | {"rejected": rejected} | {name: count for name, count in rare.items() if count}
+
+
+def _check_outcome(
+    batch: Import, options: Options, staging: Staging, counts: dict[str, int], *, is_dry_run: bool
+) -> None:
+    rows = ("posts", "labelled", "duplicates", "erased", *["rejected"] * is_dry_run)
+    if not any(map(counts.get, rows)):
         raise Refusal(gettext_noop("No posts were found in %(name)s."), name=batch.file_name)
-    if not is_dry_run:
-        batch.state, batch.findings = Import.State.STORED, {"format": reading.found_format}
-        batch.options = options | {"gold": None}
-        batch.save()
-        record(
-            "posts.imported",
-            batch,
-            actor=batch.created_by,
-            project_id=study.project_id,
-            **batch.counts,
+    if options.get("gold") and not staging.has_gold_author:
+        raise Refusal(gettext_noop("No author in the file of labels has a post in this file."))
+    if not staging.speakers.keys() >= set(options.get("speakers", ())) and not counts.get("erased"):
+        raise Refusal(
+            gettext_noop("The file has no speaker of that name. Its speakers’ roles: %(roles)s."),
+            roles=", ".join(list(filter(role_named, staging.speakers))[:20]) or "–",
         )
-        for sibling in study.project.studies.all():
-            request_screening(sibling)
-    return batch.counts
 
 
-def _preview(entry: Record, tree: SchemeTree) -> dict[str, Any]:
-    text = masked_text(entry.text)
-    is_given = entry.labellings or entry.spans or tree.level != "sentence"
-    spans = units_of(entry, tree) if is_given else sentence_spans(text)
-    labels = {mark.name[:30] for labelling in entry.labellings for mark in labelling.marks}
-    return {"sentences": [text[start:end] for start, end in spans][:30], "labels": sorted(labels)}
-
-
-def run_upload(run: Run, import_id: str, is_dry_run: bool) -> dict[str, Any]:
-    batch = run.study.imports.get(pk=import_id)
-    url = reverse("import", args=[run.study.pk, batch.pk])
-    if batch.state != Import.State.PENDING:  # Stored by an attempt that died before saying so.
-        return batch.counts | {"url": url}
-    language = batch.created_by.language if batch.created_by else settings.LANGUAGE_CODE
-    first_rejections: list[dict[str, Any]] = []
-    with (
-        batch.upload.open() as sealed,
-        unmasked_copy(unsealed(sealed, settings.ENCRYPTION_KEY, str(batch.pk))) as path,
-        scratch() as folder,
-        (folder / "rejected").open("w", encoding="utf-8-sig", newline="") as file,
-        translation.override(language),
-    ):
-        writer, numbers = csv.writer(file), count()
-        writer.writerow(["file", "line", "reason", "content"])
-
-        def note(rejection: Rejection) -> None:
-            reason = worded(rejection.cause.as_document(), gettext)
-            # Masking names is slow, and a file may be wrong on every line.
-            is_quoted = next(numbers) < QUOTED_REJECTIONS
-            content = masked_text(
-                rejection.content[: 2000 * is_quoted].encode(errors="replace").decode()
-            )
-            writer.writerow(map(escaped, [*rejection.place, reason, content.replace("\0", "")]))
-            if len(first_rejections) < PREVIEWED_REJECTIONS:
-                first_rejections.append(BadRow(rejection).as_document())
-
-        try:
-            with run.writing():
-                import_file(
-                    batch,
-                    path,
-                    is_dry_run=is_dry_run,
-                    progress=run.progress,
-                    on_rejection=note,
-                )
-        finally:
-            file.flush()
-            with transaction.atomic():
-                if (
-                    Import.objects.filter(pk=batch.pk).update(
-                        has_rejected_file=bool(first_rejections)
-                    )
-                    and first_rejections
-                ):
-                    batch.rejected.put(folder / "rejected")
-            pending = Import.objects.filter(pk=batch.pk, state=Import.State.PENDING, job=run.job)
-            pending.update(
-                findings=batch.findings | {"rejections": first_rejections}, counts=batch.counts
-            )
-    if not is_dry_run:
-        remove_unlisted_files()
-    return batch.counts | {"url": url}
+def _store(batch: Import, tally: Tally, staging: Staging) -> None:
+    study, actor, findings = batch.study, batch.created_by, batch.findings
+    store(batch, tally)
+    for column in batch.options.get("variables", ()):
+        release_variable(study.project, column, actor=actor)
+    if batch.options.get("is_random_sample"):
+        declare_random_sample(study, labelled_posts(study), name=batch.file_name, actor=actor)
+    if labelled := batch.options.get("speakers"):
+        choose_speakers(
+            study, labelled=labelled, context=staging.speakers.keys() - labelled, actor=actor
+        )
+    batch.state, batch.options = Import.State.STORED, batch.options | {"gold": {}}
+    # Headings and file names serve the person who is importing, and might name someone.
+    batch.findings = Findings(
+        format=findings["format"],
+        encoding=findings["encoding"],
+        unread_answers=findings["unread_answers"],
+    )
+    batch.save()
+    batch.findings = findings
+    record("posts.imported", batch, actor=actor, project_id=study.project_id, **batch.counts)
+    for sibling in study.project.studies.all():
+        request_screening(sibling)

@@ -1,8 +1,9 @@
-"""Checking records, and copying them into temporary tables."""
+"""Checking records, and copying them into a temporary table."""
 
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, TypedDict
 
 import orjson
 from django.db import connection
@@ -12,29 +13,25 @@ from annotator.domain.errors import Refusal, gettext_noop
 from annotator.domain.posts.aligning import choices_from, units_around
 from annotator.domain.posts.segmentation import check_spans
 from annotator.domain.studies.schemes import SchemeTree, check_choices
-from annotator.formats.posts.columns import folded
+from annotator.formats.posts.columns import SPLITS, folded
 from annotator.formats.posts.reading import check_text
-from annotator.formats.posts.records import NEEDS_AUTHOR, Record, Rejection, cell_text
-from annotator.models import Split, Study
-from annotator.models.privacy.encryption import cell_digest, encrypt, keyed_digest, pseudonym_of
-from annotator.pipelines.privacy.masking import masked_text
+from annotator.formats.posts.records import NEEDS_AUTHOR, Record, Rejection, Row, cell_text
+from annotator.models import Study
+from annotator.models.posts.imports import Options
+from annotator.models.privacy.encryption import cell_digest, encrypt, keyed_digest
+from annotator.pipelines.posts.importing.turns import author_of_turn, speaker_key
+from annotator.pipelines.privacy.masking import project_masker
+from annotator.queries.privacy.arrivals import Arrivals, Recognition
 
-SPLIT_NAMES = {
-    name: split
-    for split, names in {
-        "": "",
-        Split.TRAIN.value: "train training 训练 训练集 entrenamiento",
-        Split.VALIDATION.value: "validation valid val dev 验证 验证集 validacion",
-        Split.TEST.value: "test testing 测试 测试集 prueba",
-    }.items()
-    for name in names.split(" ")
-}
+BATCH_ROWS = 5000
+BATCH_CHARACTERS = 5_000_000
 SPLIT_BY_FIFTH = ("train", "train", "train", "validation", "test")
 LANGUAGE_NAMES = {"chinese": "zh", "中文": "zh", "english": "en", "spanish": "es", "espanol": "es"}
 
 COLUMNS = {
     "line": "bigint",
     "fingerprint": "uuid",
+    "old_fingerprint": "uuid",  # Null for an export of a stored post.
     "text_digest": "uuid",
     "pseudonym": "text",
     "external_id": "text",
@@ -50,83 +47,199 @@ COLUMNS = {
     "handle": "bytea",
     "original_extra": "bytea",
     "is_onset": "bool",
+    "conversation": "uuid",
+    "speaker": "text",
+    "place": "float8",
+    "replies_to": "text",
+    "follows_parent": "bool",
+    "is_context": "bool",
 }
+# In a binary copy, a uuid is just its sixteen bytes.
+_SENT_AS = ["bytea" if kind == "uuid" else kind for kind in COLUMNS.values()]
+_NO_TURN = (None, "", None, None, False, False)
 
 
-def stage(
-    records: Iterable[Record | Rejection],
-    study: Study,
-    *,
-    split: str,
-    language: str,
-    gold: Mapping[str, str],
-    reject: Callable[[Rejection], None],
-) -> None:
-    """Fill the table `staged`, which lasts until the transaction ends."""
-    project, tree = str(study.project_id), study.tree
-    with connection.cursor() as cursor:
-        columns = ", ".join(f"{name} {kind}" for name, kind in COLUMNS.items())
-        cursor.execute(f"CREATE TEMPORARY TABLE staged ({columns}) ON COMMIT DROP")
-        with cursor.copy("COPY staged FROM STDIN") as copy:
-            for line, record in enumerate(records):
-                if isinstance(record, Rejection):
-                    reject(record)
-                    continue
-                try:
-                    if gold and (key := gold.get(pseudonym_of(project, record.author))):
-                        record.label_whole([key])
-                    row = _row(record, project, tree, split, language)
-                except Refusal as cause:
-                    assert record.place
-                    reject(Rejection(record.place, cause, record.text))
-                else:
-                    copy.write_row((line, *row))
-        cursor.execute("ANALYZE staged (fingerprint, text_digest, pseudonym, named_split)")
+class Answer(TypedDict):
+    rater: str
+    is_skip: bool
+    note: str
+    choices: list[list[Any]]
 
 
-def _row(
-    record: Record, project: str, tree: SchemeTree, split: str, language: str
-) -> tuple[Any, ...]:
-    text, author = record.text, record.author
-    if not text or text.isspace():
-        raise Refusal(gettext_noop("The row has no text."))
-    if tree.is_timeline and not author:
-        raise Refusal(NEEDS_AUTHOR)
-    if len(record.id) > 500:
-        raise Refusal(gettext_noop("An id can have 500 characters at most."))
-    if not split and record.split:
-        split = _split(record.split)
-    spans, answers = None, None
-    if record.labellings or record.spans:
-        spans = units_of(record, tree)
-        answers = list(_answers(record, spans, tree))
-    check_text("".join((record.summaries or {}).values()))
-    summaries = {part: masked_text(text) for part, text in (record.summaries or {}).items()}
-    extra = _extra(record.extra) if record.extra else {}
-    return (
-        keyed_digest(project, record.id, author, text).hex(),
-        keyed_digest(project, text.strip()).hex(),
-        pseudonym_of(project, author) if author else None,
-        record.id,
-        encrypt(text),
-        language or (record.language and _language(record.language)),
-        split or None,
-        SPLIT_BY_FIFTH[zlib.crc32((author or text.strip()).encode()) % 5],
-        record.written_at,
-        orjson.dumps({name: cell_digest(project, value) for name, value in extra.items()}).decode(),
-        spans and orjson.dumps(spans).decode(),
-        orjson.dumps(answers).decode() if answers else None,
-        orjson.dumps(summaries).decode() if summaries else None,
-        encrypt(author) if author else None,
-        encrypt(orjson.dumps(extra).decode()) if extra else None,
-        record.is_onset,
-    )
+class BlankRow(Refusal):
+    """It has no words to lose, so it does not stop an import."""
+
+    def __init__(self) -> None:
+        super().__init__(gettext_noop("The row has no text."))
+
+
+class Staging:
+    """Fills the table `staged`, which lasts until the transaction ends."""
+
+    def __init__(self, study: Study, options: Options, reject: Callable[[Rejection], None]) -> None:
+        self.arrivals, self.mask = Arrivals(study.project_id), project_masker(study.project_id)
+        self.erased = self.unread_answers = 0
+        self.has_gold_author = False
+        self.speakers: Counter[str] = Counter()
+        self._project, self._tree = str(study.project_id), study.tree
+        self._options, self._reject = options, reject
+        self._said: Counter[tuple[bytes, str]] = Counter()
+        self._lines = 0
+
+    def fill(self, entries: Iterable[Record | Rejection]) -> None:
+        with connection.cursor() as cursor:
+            columns = ", ".join(f"{name} {kind}" for name, kind in COLUMNS.items())
+            cursor.execute(f"CREATE TEMPORARY TABLE staged ({columns}) ON COMMIT DROP")
+            for batch in _batches(entries):
+                records = [entry for entry in batch if isinstance(entry, Record)]
+                for record in records:
+                    if record.speaker and not record.author:
+                        record.author = author_of_turn(record)
+                known = iter(self.arrivals.recognise(records))
+                rows = []
+                for entry in batch:
+                    if isinstance(entry, Rejection):
+                        self._reject(entry)
+                    elif row := self._checked_row(entry, next(known)):
+                        rows.append(row)
+                with cursor.copy("COPY staged FROM STDIN (FORMAT BINARY)") as copy:
+                    copy.set_types(_SENT_AS)
+                    for row in rows:
+                        copy.write_row(row)
+            cursor.execute(
+                "ANALYZE staged (line, fingerprint, text_digest, pseudonym, named_split, conversation)"
+            )
+
+    def _checked_row(self, record: Record, known: Recognition) -> tuple[Any, ...] | None:
+        gold = self._options.get("gold")
+        if gold and (key := gold.get(known.pseudonym or "")):
+            self.has_gold_author = True
+            record.label_whole([key])
+        if known.is_erased:
+            self.erased += 1
+            return None
+        try:
+            return self._row(record, known)
+        except Refusal as cause:
+            assert record.place
+            self._reject(Rejection(record.place, cause))
+            return None
+
+    def _row(self, record: Record, known: Recognition) -> tuple[Any, ...]:
+        project, tree, options = self._project, self._tree, self._options
+        text, author, date = record.text, record.author, record.written_at
+        if not (words := "".join(text.split())):
+            raise BlankRow
+        if not author and tree.is_timeline:
+            raise Refusal(NEEDS_AUTHOR)
+        if len(record.id) > 500 or len(record.replies_to or "") > 500:
+            raise Refusal(gettext_noop("An id can have 500 characters at most."))
+        split = options.get("split") or (record.split and _split(record.split))
+        fingerprint = keyed_digest(
+            project, record.id, author, words, str(date and date.timestamp())
+        )
+        turn: tuple[Any, ...] = _NO_TURN
+        if record.conversation or record.replies_to is not None:
+            turn = self._turn(record)
+            if record.replies_to is None:
+                fingerprint = self._fingerprint_of_turn(record, fingerprint)
+        spans, answers = None, None
+        if record.labellings or record.spans:
+            spans = units_of(record, tree)
+            answers = list(self._answers(record, spans))
+        summaries = None
+        if record.summaries:
+            check_text("".join(record.summaries.values()))
+            summaries = {part: self.mask(summary) for part, summary in record.summaries.items()}
+        extra = _extra(record.extra) if record.extra else None
+        digests = extra and {name: cell_digest(project, value) for name, value in extra.items()}
+        self._lines += 1
+        return (
+            self._lines,
+            known.fingerprint.bytes if known.fingerprint else fingerprint,
+            None if known.fingerprint else keyed_digest(project, record.id, author, text),
+            keyed_digest(project, text.strip()),
+            known.pseudonym,
+            record.id,
+            encrypt(text),
+            options.get("language") or (record.language and _language(record.language)),
+            split or None,
+            SPLIT_BY_FIFTH[zlib.crc32((author or text.strip()).encode()) % 5],
+            date,
+            _as_json(digests) or "{}",
+            _as_json(spans),
+            _as_json(answers),
+            _as_json(summaries),
+            encrypt(author) if author else None,
+            encrypt(orjson.dumps(extra).decode()) if extra else None,
+            record.is_onset,
+            *turn,
+        )
+
+    def _turn(self, record: Record) -> tuple[Any, ...]:
+        speaker = record.speaker and speaker_key(self._project, record.speaker)
+        labelled = self._options.get("speakers")
+        is_context = bool(speaker and labelled and speaker not in labelled)
+        if speaker:
+            self.speakers[speaker] += 1
+        if is_context and record.labellings:
+            self.unread_answers += any(answer.marks for answer in record.labellings)
+            record.labellings, record.spans = (), None
+        # With reply ids alone, a thread goes by its opening's id, which `number_turns` hands down.
+        if not (name := record.conversation or record.replies_to or record.id):
+            return _NO_TURN
+        conversation = keyed_digest(self._project, "conversation", name)
+        return (
+            conversation,
+            speaker,
+            record.turn,
+            record.replies_to,
+            not record.conversation,
+            is_context,
+        )
+
+    def _fingerprint_of_turn(self, record: Record, plain: bytes) -> bytes:
+        """The same words said twice are two turns, unless an id or a number makes them one."""
+        where = (record.conversation, record.speaker.casefold(), str(record.turn))
+        fingerprint = keyed_digest(plain.hex(), *where)
+        if record.id or record.turn is not None:
+            return fingerprint
+        said = fingerprint, record.labellings[0].rater if record.labellings else ""
+        self._said[said] += 1
+        return keyed_digest(fingerprint.hex(), str(self._said[said]))
+
+    def _answers(self, record: Record, spans: Sequence[Span]) -> Iterator[Answer]:
+        tree = self._tree
+        for marks, rater, is_skip, note in record.labellings:
+            choices = choices_from(marks, spans, tree)
+            check_text(rater + note)
+            if (is_skip and not rater) or (not is_skip and not choices and not tree.multiple):
+                continue
+            if not is_skip:
+                check_choices(choices, tree, unit_count=len(spans))
+            listed = [list(choice) for choice in sorted(choices)]
+            yield Answer(rater=rater, is_skip=is_skip, note=self.mask(note), choices=listed)
+
+
+def _batches(entries: Iterable[Record | Rejection]) -> Iterator[list[Record | Rejection]]:
+    batch, size = [], 0
+    for entry in entries:
+        batch.append(entry)
+        size += len(entry.text) if isinstance(entry, Record) else 0
+        if len(batch) == BATCH_ROWS or size > BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    yield batch
+
+
+def _as_json(value: object) -> str | None:
+    return orjson.dumps(value).decode() if value else None
 
 
 def _split(name: str) -> str:
-    if folded(name) not in SPLIT_NAMES:
+    if folded(name) and folded(name) not in SPLITS:
         raise Refusal(gettext_noop("A split must be train, validation or test."))
-    return SPLIT_NAMES[folded(name)]
+    return SPLITS.get(folded(name), "")
 
 
 def _language(name: str) -> str:
@@ -135,7 +248,7 @@ def _language(name: str) -> str:
     return code if code in LANGUAGE_NAMES.values() else ""
 
 
-def _extra(extra: dict[str, Any]) -> dict[str, str]:
+def _extra(extra: Row) -> dict[str, str]:
     """Null characters and halves of emoji in other columns are repaired, not worth a post."""
 
     def repaired(text: str) -> str:
@@ -157,15 +270,3 @@ def units_of(record: Record, tree: SchemeTree) -> Sequence[Span]:
         return record.spans
     marked = {(mark.start, mark.end) for answer in record.labellings for mark in answer.marks}
     return units_around(record.text, sorted(marked))
-
-
-def _answers(record: Record, spans: Sequence[Span], tree: SchemeTree) -> Iterator[dict[str, Any]]:
-    for marks, rater, is_skip, note in record.labellings:
-        choices = choices_from(marks, spans, tree)
-        check_text(rater + note)
-        if (is_skip and not rater) or (not is_skip and not choices and not tree.multiple):
-            continue
-        if not is_skip:
-            check_choices(choices, tree, unit_count=len(spans))
-        listed = [list(choice) for choice in sorted(choices)]
-        yield {"rater": rater, "is_skip": is_skip, "note": masked_text(note), "choices": listed}
