@@ -4,6 +4,8 @@ import json
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from inference.language_models.attempts import TEST_QUESTION
+
 
 def completion(content, finish_reason="stop", refusal=None):
     content = content if isinstance(content, str | None) else json.dumps(content)
@@ -30,14 +32,11 @@ def sound_reply(request):
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.server.requests.append(
-            request
-            | {
-                "headers": {name.title(): value for name, value in self.headers.items()},
-                "path": self.path,
-            }
-        )
-        status, body, headers = self.server.reply(request)
+        headers = {name.title(): value for name, value in self.headers.items()}
+        request |= {"headers": headers, "path": self.path}
+        is_test = request.get("messages") == TEST_QUESTION.messages
+        (self.server.tests if is_test else self.server.requests).append(request)
+        status, body, headers = (self.server.test_reply if is_test else self.server.reply)(request)
         content = json.dumps(body).encode()
         self.send_response(status)
         for name, value in {
@@ -61,12 +60,24 @@ class ChatServer(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.requests = []
         self.reply = sound_reply
+        self.tests = []  # Test questions, which hold no post, are kept and answered apart.
+        self.test_reply = lambda _: completion({"words": []})
+        self._closing = threading.Event()
+
+    def always(self, reply):
+        self.reply = self.test_reply = reply
+
+    def hang(self, request):
+        """A reply that never comes."""
+        self._closing.wait()
+        return sound_reply(request)
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
         return self
 
     def __exit__(self, *_):
+        self._closing.set()
         self.shutdown()
         self.server_close()
 

@@ -37,7 +37,8 @@ class Handler(BaseHTTPRequestHandler):
         configuration = {"issuer": server.url} | {
             name: f"{server.url}/{end}" for name, end in names.items()
         }
-        self.answer({"/me": server.claims, "/keys": {"keys": [key]}}.get(path.path, configuration))
+        profile = {name: value for name, value in server.claims.items() if name != "xms_edov"}
+        self.answer({"/me": profile, "/keys": {"keys": [key]}}.get(path.path, configuration))
 
     def do_POST(self):
         server, sent = (
@@ -58,7 +59,9 @@ class Handler(BaseHTTPRequestHandler):
             {
                 "access_token": "a",
                 "token_type": "Bearer",
-                "id_token": jwt.encode(claims, server.key, "RS256", {"kid": "1"}),
+                "id_token": jwt.encode(
+                    claims, jwt.Key.load(server.key, "RS256"), "RS256", {"kid": "1"}
+                ),
             }
         )
 
@@ -79,7 +82,7 @@ class SignOnServer(ThreadingHTTPServer):
             f"http://127.0.0.1:{self.server_port}",
             rsa.generate_private_key(65537, 2048),
         )
-        threading.Thread(target=self.serve_forever, daemon=True).start()
+        threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
 
     def __exit__(self, *error):
         self.shutdown()

@@ -4,6 +4,7 @@ from django.db import models
 from django.utils import timezone
 
 from annotator.models.accounts.people import User
+from annotator.models.privacy.derived import FromPosts, Redaction
 from annotator.models.studies.projects import Project
 from annotator.models.studies.studies import Study
 
@@ -24,6 +25,14 @@ class Endpoint(models.Model):
     tokens_used = models.BigIntegerField(default=0)
     next_call_at = models.DateTimeField(default=timezone.now)  # Paces all workers together.
     allowed_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    concurrency = models.PositiveSmallIntegerField(default=16)
+    timeout_seconds = models.PositiveIntegerField(default=120)
+    thinking_tokens = models.PositiveIntegerField(default=8000)  # For a model seen to think.
+    parameters = models.JSONField(default=dict)  # Added to every request.
+    quirks = models.JSONField(default=list)  # Learnt from its replies.
+    trouble = models.CharField(max_length=20, blank=True)  # One of TROUBLES.
+
+    from_posts = FromPosts(unrelated="base_url model key parameters quirks trouble")
 
     @property
     def host(self) -> str:
@@ -38,10 +47,17 @@ class CachedReply(models.Model):
     request_digest = models.UUIDField()
     content = models.BinaryField()  # Encrypted.
 
+    from_posts = FromPosts(custom="content", counted_as="replies")
+
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["project", "request_digest"], name="one_per_request")
         ]
+
+    @classmethod
+    def redact(cls, redaction: Redaction) -> int:
+        """A reply does not say which posts it was about, and may have had any as an example."""
+        return cls.objects.filter(project=redaction.project_id).delete()[0]
 
 
 class Prompt(models.Model):
@@ -53,6 +69,8 @@ class Prompt(models.Model):
     text = models.TextField()
     created_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
+
+    from_posts = FromPosts(unrelated="strategy text")
 
     class Meta:
         constraints = [

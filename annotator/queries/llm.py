@@ -1,16 +1,20 @@
 """A project's endpoint, a study's prompts, and what a run would cost."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 from django.utils.translation import gettext_noop
 
 from annotator.domain.errors import Refusal
+from annotator.domain.llm import Trouble
 from annotator.domain.studies.schemes import Label, in_language
-from annotator.models import Endpoint, Item, Prompt, Study
+from annotator.models import Endpoint, Item, Prediction, Prompt, Study
+from annotator.models.privacy.encryption import decrypt
 from inference.language_models import summarising
+from inference.language_models.attempts import Connection
 from inference.language_models.labelling import STRATEGIES
+from inference.language_models.replies import Quirk
 
 SUMMARY_PROMPT = "summary"
 WORDINGS = {name: strategy.wording for name, strategy in STRATEGIES.items()}
@@ -21,12 +25,25 @@ NEAREST_EXAMPLES = 10
 BYTES_PER_TOKEN = 3
 FIXED_TOKENS = 200
 TOKENS_PER_SENTENCE = 50
+USUAL_THINKING_TOKENS = 1500
+UNSETTLED = (Item.State.OPEN, Item.State.DISPUTED)
 
 
 class Estimate(NamedTuple):
     calls: int
     tokens: int
     cost: float
+
+
+class LlmState(NamedTuple):
+    endpoint: Endpoint
+    failures: dict[str, int]  # Posts left without suggestions, by cause.
+
+    @property
+    def trouble(self) -> dict[str, Any] | None:
+        """As the `refusal` filter takes it."""
+        cause = self.endpoint.trouble
+        return Trouble(cause, self.endpoint.host).as_document() if cause else None
 
 
 def total(estimates: Iterable[Estimate]) -> Estimate:
@@ -43,6 +60,25 @@ def allowed_endpoint(study: Study) -> Endpoint:
     raise Refusal(
         gettext_noop("No language model is allowed for this project. An admin can allow one.")
     )
+
+
+def connection_of(endpoint: Endpoint) -> Connection:
+    key = decrypt(endpoint.key) if endpoint.key else ""
+    return Connection(endpoint.base_url, endpoint.model, key, endpoint.parameters)
+
+
+def failed_suggestions(study: Study) -> QuerySet[Prediction]:
+    unsettled = Prediction.objects.filter(item__study=study, item__state__in=UNSETTLED)
+    return unsettled.exclude(failure="")
+
+
+def llm_state(study: Study) -> LlmState | None:
+    """For `llm/_state.html`."""
+    if not (endpoint := endpoint_of(study)):
+        return None
+    failed = failed_suggestions(study) if study.llm_strategy else Prediction.objects.none()
+    counts = failed.values_list("failure").annotate(posts=Count("*")).order_by("-posts")
+    return LlmState(endpoint, dict(counts))
 
 
 def current_prompt(study: Study, strategy: str) -> Prompt:
@@ -83,7 +119,7 @@ def estimate(
     )
     prompt = len((guide + current_prompt(study, strategy).text).encode()) / BYTES_PER_TOKEN
     tokens_in = calls * (FIXED_TOKENS + prompt + examples + post + 10 * sentences)
-    tokens_out = calls * sentences * TOKENS_PER_SENTENCE
-    return Estimate(
-        calls, round(tokens_in + tokens_out), allowed_endpoint(study).cost(tokens_in, tokens_out)
-    )
+    endpoint = allowed_endpoint(study)
+    thinking = USUAL_THINKING_TOKENS * (Quirk.THINKS in endpoint.quirks)
+    tokens_out = calls * (sentences * TOKENS_PER_SENTENCE + thinking)
+    return Estimate(calls, round(tokens_in + tokens_out), endpoint.cost(tokens_in, tokens_out))

@@ -1,100 +1,108 @@
-"""One call to an endpoint. Whatever goes wrong comes back as a named failure."""
+"""One attempt at a call to an endpoint. Nothing here tries again: the caller decides each time."""
 
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Self, override
 from urllib.parse import urlsplit
 
+import anyio
+import httpx2
 import openai
+from anyio.from_thread import BlockingPortal, start_blocking_portal
 
-from inference.language_models.requests import Request
+from inference.language_models.attempts import TEST_QUESTION, Attempt, Connection
+from inference.language_models.replies import Quirk, Reply, Usage, read_completion, read_error
 
-TIMEOUT_SECONDS = 120.0
-RETRIES = 3  # The client waits as Retry-After asks, or else backs off.
+CONNECT_SECONDS = 10
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
+_NEVER_CONNECTED = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError)
+TEST_SECONDS = 15.0
 
 
-class Reply(NamedTuple):
-    content: str = ""
-    failure: str = ""
-    tokens_in: int = 0
-    tokens_out: int = 0
+class _OwnHeadersOnly(openai.AsyncOpenAI):
+    """The client would add what OPENAI_* variables name, whatever the host."""
+
+    @property
+    @override
+    def default_headers(self) -> dict[str, str | openai.Omit]:
+        return {"Accept": "application/json", "Content-Type": "application/json"}
 
 
+@dataclass(frozen=True)
 class ChatClient:
-    def __init__(self, base_url: str, model: str, key: str) -> None:
-        host = urlsplit(base_url).hostname
-        self._model = model
-        self._is_openai = host == "api.openai.com"
-        self._takes_schema = True
-        self._client = openai.OpenAI(
-            base_url=base_url,
-            # Left out, each of these would be taken from the environment and sent to this host.
-            api_key=key or "none",
-            organization="",
-            project="",
-            timeout=TIMEOUT_SECONDS,
-            max_retries=RETRIES,
-            # A redirect would carry posts to a host that nobody allowed.
-            http_client=openai.DefaultHttpxClient(
-                follow_redirects=False, trust_env=host not in LOOPBACK
+    connection: Connection
+    _client: openai.AsyncOpenAI
+    _portal: BlockingPortal
+
+    @classmethod
+    @contextmanager
+    def opened(cls, connection: Connection) -> Iterator[Self]:
+        address = urlsplit(connection.base_url)
+        client = _OwnHeadersOnly(
+            base_url=connection.base_url,
+            # Left out, each of these would be taken from the environment.
+            api_key=connection.key or "none",
+            admin_api_key="",
+            max_retries=0,
+            timeout=httpx2.Timeout(None, connect=CONNECT_SECONDS),
+            http_client=openai.DefaultAsyncHttpxClient(
+                follow_redirects=False,  # That would carry posts to a host that nobody allowed.
+                # A proxy may carry only what it cannot read.
+                trust_env=address.scheme == "https" and address.hostname not in LOOPBACK,
             ),
         )
+        with start_blocking_portal() as portal, portal.wrap_async_context_manager(client):
+            yield cls(connection, client, portal)
 
-    def ask(self, request: Request) -> Reply:
-        takes_schema = self._takes_schema
+    def start(self, attempt: Attempt) -> Future[Reply]:
+        """Cancelling the future hangs up."""
+        return self._portal.start_task_soon(self._call, attempt)
+
+    async def _call(self, attempt: Attempt) -> Reply:
         try:
-            completion = self._client.chat.completions.create(
-                **self._options(request, takes_schema)
-            )
-        except openai.APITimeoutError:
-            return Reply(failure="timeout")
-        except openai.APIConnectionError:
-            return Reply(failure="unreachable")
+            with anyio.fail_after(attempt.timeout_seconds):  # In all, however slowly it trickles.
+                response = await self._client.post(
+                    "/chat/completions", body=self._body(attempt), cast_to=httpx2.Response
+                )
+        except TimeoutError:
+            return Reply(failure="timeout", usage=None)
+        except openai.APIConnectionError as error:
+            is_unsent = isinstance(error.__cause__, _NEVER_CONNECTED)
+            return Reply(failure="unreachable", usage=Usage() if is_unsent else None)
         except openai.APIStatusError as error:
-            if (
-                takes_schema
-                and error.status_code in (400, 422)
-                and "response_format" in error.message
-            ):
-                self._takes_schema = False  # The prompt describes the format as well.
-                return self.ask(request)
-            return Reply(failure=_status_failure(error))
-        except openai.APIError, ValueError:
-            return Reply(failure="invalid_json")
-        try:
-            return _reply(completion)
-        except AttributeError, LookupError, TypeError, ValueError:
-            return Reply(failure="invalid_json")
+            retry_after = error.response.headers.get("Retry-After", "")
+            return read_error(error.status_code, error.body, retry_after)
+        return read_completion(response.content)
 
-    def close(self) -> None:
-        self._client.close()
-
-    def _options(self, request: Request, takes_schema: bool) -> dict[str, Any]:
-        options: dict[str, Any] = {"model": self._model, "messages": request.messages}
-        if self._is_openai:
-            options |= {"store": False, "max_completion_tokens": request.most_tokens}
-        else:
-            options["max_tokens"] = request.most_tokens
-        if takes_schema:
+    def _body(self, attempt: Attempt) -> dict[str, object]:
+        request, connection = attempt.request, self.connection
+        is_openai = urlsplit(connection.base_url).hostname == "api.openai.com"
+        has_new_name = is_openai or Quirk.COMPLETION_LIMIT in attempt.quirks
+        body = {
+            **connection.parameters,
+            "model": connection.model,
+            "messages": request.messages,
+            "max_completion_tokens" if has_new_name else "max_tokens": attempt.most_tokens,
+        }
+        if is_openai:
+            body["store"] = False
+        if Quirk.NO_SCHEMA not in attempt.quirks:
             schema = {"name": "reply", "strict": True, "schema": request.schema}
-            options["response_format"] = {"type": "json_schema", "json_schema": schema}
+            body["response_format"] = {"type": "json_schema", "json_schema": schema}
         if request.temperature is not None:  # Reasoning models reject any.
-            options["temperature"] = request.temperature
-        return options
+            body["temperature"] = request.temperature
+        return body
 
 
-def _status_failure(error: openai.APIStatusError) -> str:
-    if error.code == "content_filter":
-        return "refused"
-    if error.status_code >= 500:
-        return "server_error"
-    return {401: "bad_key", 403: "bad_key", 429: "rate_limited"}.get(error.status_code, "rejected")
-
-
-def _reply(completion: Any) -> Reply:
-    choice, usage = completion.choices[0], completion.usage
-    tokens = (int(usage.prompt_tokens), int(usage.completion_tokens)) if usage else (0, 0)
-    if choice.message.refusal or choice.finish_reason == "content_filter":
-        return Reply("", "refused", *tokens)
-    if choice.finish_reason == "length":
-        return Reply("", "cut_off", *tokens)
-    return Reply(str(choice.message.content or ""), "", *tokens)
+def try_connection(connection: Connection) -> tuple[Reply, frozenset[str]]:
+    """Ask a question that holds no post. Return the reply, and the quirks that showed."""
+    attempt = Attempt(TEST_QUESTION, frozenset(), thinking_tokens=0, timeout_seconds=TEST_SECONDS)
+    with ChatClient.opened(connection) as client:
+        while True:
+            reply = client.start(attempt).result()
+            quirks = attempt.quirks | {reply.quirk} if reply.quirk else attempt.quirks
+            if reply.failure == "cut_off" or not attempt.is_corrected_by(reply):
+                return reply, quirks
+            attempt = replace(attempt, quirks=quirks)

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 DATA_RULE = (
@@ -12,6 +13,7 @@ DATA_RULE = (
 _DECLINES = re.compile(
     r"(?i)\b(?:sorry|can(?:no|['’])t (?:help|assist|provide)|unable to|lo siento|no puedo)\b|抱歉|无法"
 )
+THOUGHT_TAG = re.compile(r"(?i)[<\[](?P<closes>/?)think(?:ing)?[>\]]")
 
 
 class Request(NamedTuple):
@@ -25,7 +27,8 @@ class Request(NamedTuple):
     @property
     def size(self) -> int:
         """No tokenizer makes more tokens than there are bytes."""
-        return sum(len(message["content"].encode()) + 20 for message in self.messages)
+        texts = [json.dumps(self.schema), *(message["content"] for message in self.messages)]
+        return sum(len(text.encode()) + 20 for text in texts)
 
 
 class BadReply(Exception):
@@ -34,6 +37,7 @@ class BadReply(Exception):
 
 def answer_in(content: str, request: Request) -> Any:
     """Small models wrap their JSON in prose or a code fence."""
+    content = _without_thinking(content)
     opening = re.search(r"[{\[]", content)
     if not opening:
         raise BadReply("refused" if _DECLINES.search(content) else "invalid_json")
@@ -41,6 +45,17 @@ def answer_in(content: str, request: Request) -> Any:
         return request.read(json.JSONDecoder().raw_decode(content, opening.start())[0])
     except ValueError, LookupError, TypeError, AttributeError, RecursionError:
         raise BadReply("invalid_json") from None
+
+
+def _without_thinking(content: str) -> str:
+    """Thinking holds drafts. Its opening tag may have been in the prompt, so the last tag decides."""
+    with suppress(ValueError, RecursionError):
+        json.loads(content)
+        return content  # Any tag in it is quoted from the post.
+    tags = list(THOUGHT_TAG.finditer(content))
+    if tags and not tags[-1]["closes"]:
+        raise BadReply("cut_off")
+    return content[tags[-1].end() :] if tags else content
 
 
 def as_data(sentences: Sequence[str]) -> dict[str, str]:

@@ -1,14 +1,23 @@
+import json
 import sys
-from typing import Any
+from typing import Any, cast
 
 from django.core.management.base import CommandParser
 from django.db import transaction
 
-from annotator.actions.llm import allow_endpoint, choose_helpers
+from annotator.actions.llm.endpoint import Settings, allow_endpoint
+from annotator.actions.llm.helpers import choose_helpers
 from annotator.management.base import PathwaysCommand
 from annotator.models import Study
 from annotator.queries.studies.studies import existing_study
 from inference.language_models.labelling import STRATEGIES
+
+OPTIONAL = {
+    "concurrency": "concurrency",
+    "timeout": "timeout_seconds",
+    "thinking_tokens": "thinking_tokens",
+    "parameters": "parameters",
+}
 
 
 class Command(PathwaysCommand):
@@ -19,6 +28,10 @@ class Command(PathwaysCommand):
         parser.add_argument("--url", required=True, help="such as http://127.0.0.1:8080/v1")
         parser.add_argument("--model", required=True)
         parser.add_argument("--budget", type=int, default=1_000_000, help="tokens in all")
+        parser.add_argument("--concurrency", type=int, help="calls at once")
+        parser.add_argument("--timeout", type=int, help="seconds to wait for a reply")
+        parser.add_argument("--thinking-tokens", type=int, help="a reasoning model's room to think")
+        parser.add_argument("--parameters", type=json.loads, help="JSON to add to every request")
         parser.add_argument("--key-from-stdin", action="store_true")
         parser.add_argument("--summaries", action="store_true", help="have it draft summaries")
         parser.add_argument("--labels", choices=STRATEGIES, help="have it suggest labels this way")
@@ -27,7 +40,9 @@ class Command(PathwaysCommand):
     def handle(self, *args: Any, url: str, model: str, budget: int, **given: Any) -> None:
         study = existing_study(given["project"], given["scheme"])
         key = sys.stdin.readline().strip() if given["key_from_stdin"] else ""
-        allow_endpoint(study.project, url, key=key, model=model, token_budget=budget, actor=None)
+        optional = {name: given[flag] for flag, name in OPTIONAL.items() if given[flag] is not None}
+        settings = cast(Settings, optional | {"model": model, "token_budget": budget})
+        problem = allow_endpoint(study.project, url, key=key, actor=None, **settings)
         summariser = Study.Summariser.LLM if given["summaries"] else study.summariser
         choose_helpers(
             study,
@@ -36,3 +51,5 @@ class Command(PathwaysCommand):
             actor=None,
         )
         self.stdout.write(f"Masked posts of “{study.project}” may now be sent to {url}.")
+        if problem:
+            self.stderr.write(str(problem))

@@ -5,6 +5,7 @@ from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from annotator.models.privacy.derived import FromPosts
 from annotator.models.studies.projects import Project
 
 
@@ -29,7 +30,9 @@ class User(AbstractBaseUser):
     # The first account. It becomes an admin of the projects that commands create.
     is_owner = models.BooleanField(default=False)
 
-    deactivations = models.PositiveIntegerField(default=0)
+    deactivations = models.PositiveIntegerField(default=0)  # Each ends every login.
+
+    from_posts = FromPosts(unrelated="password email name")
 
     objects: ClassVar[UserManager] = UserManager()
     USERNAME_FIELD = "email"
@@ -54,12 +57,17 @@ class Membership(models.Model):
     role = models.CharField(max_length=10, choices=Role)
     # Someone who has left keeps their row, so that their work keeps its author.
     is_active = models.BooleanField(default=True)
+    removed_at = models.DateTimeField(null=True)  # Links made before it do not let them back in.
     takes_flagged = models.BooleanField(default=True)
     flagged_on = models.DateField(null=True)
     flagged_count = models.PositiveIntegerField(default=0)  # Handed to this rater on that day.
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["user", "project"], name="one_role_each")]
+
+    @property
+    def version(self) -> str:
+        return f"{self.role} {self.is_active} {self.removed_at}"
 
 
 class Invitation(models.Model):
@@ -69,3 +77,6 @@ class Invitation(models.Model):
     role = models.CharField(max_length=10, choices=Role)
     token_digest = models.CharField(max_length=64, unique=True)
     expires_at = models.DateTimeField()
+    created_by = models.ForeignKey(User, models.CASCADE, null=True, related_name="invitations")
+
+    from_posts = FromPosts(unrelated="token_digest")

@@ -2,6 +2,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from annotator.models.accounts.people import User
+from annotator.models.privacy.derived import FromPosts
 
 
 class Token(models.Model):
@@ -16,3 +17,5 @@ class Token(models.Model):
     digest = models.CharField(max_length=64, unique=True)
     scope = models.CharField(max_length=5, choices=Scope)
     expires_at = models.DateTimeField()
+
+    from_posts = FromPosts(unrelated="name digest")

@@ -4,15 +4,16 @@ import random
 import statistics
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import product
-from typing import Any
+from typing import TypedDict
 
 from django.db import transaction
 from django.urls import reverse
 from django.utils.translation import gettext_noop
 
 from annotator.domain.errors import Refusal
+from annotator.formats.datasets.rows import PostRow
 from annotator.models import Study, TrainedModel
 from annotator.pipelines.explaining import explained
 from annotator.pipelines.learning.classifying import classifier_of, examples_of, task_for
@@ -33,9 +34,44 @@ from inference.errors import EncoderUnavailable
 
 SUMMARY_SAMPLE = 50
 COMPARED_MODELS = 3
+NO_FINAL_POSTS = gettext_noop("The validation split has no finished posts for this yet.")
+NO_SUMMARIES = gettext_noop(
+    "Comparing needs signed summaries of validation posts. Sign some under Summaries first."
+)
 
 
-def _validation_sample(study: Study, size: int, *, of_summaries: bool) -> list[dict[str, Any]]:
+class StrategyResult(TypedDict):
+    strategy: str
+    version: int
+    temperature: float | None
+    f1: float
+    spread: float | None
+    refusals: int
+    failures: dict[str, int]
+    tokens: int
+    cost: float
+    seconds: float
+
+
+class ModelResult(TypedDict):
+    name: str  # Empty for the starter model.
+    f1: float
+    seconds: float
+
+
+class Trial(TypedDict):
+    posts: int
+    strategies: list[StrategyResult]
+    models: list[ModelResult]
+    url: str
+
+
+class SummaryTrial(TypedDict):
+    summarisers: list[Mapping[str, object]]
+    url: str
+
+
+def _validation_sample(study: Study, size: int, *, of_summaries: bool) -> list[PostRow]:
     with transaction.atomic():
         rows = study_rows(study, is_final_only=not of_summaries, shows_open_answers=False)
         rows_kept = [
@@ -44,7 +80,7 @@ def _validation_sample(study: Study, size: int, *, of_summaries: bool) -> list[d
             if row["split"] == "validation" and (row["summaries"] or not of_summaries)
         ]
     if not rows_kept:
-        raise Refusal(gettext_noop("The validation split has no finished posts for this yet."))
+        raise Refusal(NO_SUMMARIES if of_summaries else NO_FINAL_POSTS)
     return random.Random(0).sample(rows_kept, min(size, len(rows_kept)))
 
 
@@ -60,15 +96,16 @@ def compare_strategies(
     repeats: int,
     posts: int,
     per_label: int,
-) -> dict[str, Any]:
+) -> Trial:
     """A post that the model fails on counts as all missed, and among the failures."""
     study, task = run.study, task_for(run.study.tree)
     rows = _validation_sample(study, posts, of_summaries=False)
     examples = [example for row in rows for example in examples_of(row)]
-    total, done, results = len(strategies) * len(temperatures) * repeats * len(rows), 0, []
+    total, done = len(strategies) * len(temperatures) * repeats * len(rows), 0
+    results: list[StrategyResult] = []
 
     def report(answered: int, _: int) -> None:
-        run.progress(done + answered, total)
+        run.progress(done + answered, total, stage=run.job.details.get("stage"))
 
     for strategy, temperature in product(strategies, temperatures):
         prompter = Prompter(study, strategy, per_label)
@@ -115,11 +152,11 @@ def compare_strategies(
     }
 
 
-def _supervised(study: Study, task: Task, examples: list[Example]) -> list[dict[str, Any]]:
+def _supervised(study: Study, task: Task, examples: list[Example]) -> list[ModelResult]:
     models = study.trained_models.filter(purpose=TrainedModel.Purpose.LABELS).order_by(
         "-is_in_use", "-number"
     )
-    results = []
+    results: list[ModelResult] = []
     for model in [*models[:COMPARED_MODELS], None]:
         try:
             if classifier := classifier_of(model, study.tree):
@@ -132,16 +169,16 @@ def _supervised(study: Study, task: Task, examples: list[Example]) -> list[dict[
     return results
 
 
-def compare_summarisers(run: Run) -> dict[str, Any]:
+def compare_summarisers(run: Run) -> SummaryTrial:
     study = run.study
     examples = summary_examples(_validation_sample(study, SUMMARY_SAMPLE, of_summaries=True))
     kinds = [Study.Summariser.EXTRACTIVE]
     kinds += [Study.Summariser.LOCAL] if model_in_use(study, TrainedModel.Purpose.SUMMARIES) else []
     kinds += [Study.Summariser.LLM] if endpoint_of(study) else []
-    results = []
+    results: list[Mapping[str, object]] = []
     with explained():
         for done, kind in enumerate(kinds):
             run.progress(done, len(kinds))
             summariser = summariser_for(study, kind, run.job.created_by)
-            results.append({"summariser": kind} | summary_figures(summariser, examples))
+            results.append({"summariser": kind, **summary_figures(summariser, examples)})
     return {"summarisers": results, "url": reverse("prompt_lab", args=[study.pk])}

@@ -2,19 +2,22 @@
 
 from typing import Any
 
+from allauth.socialaccount.models import SocialAccount
 from django import forms
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login, password_validation, update_session_auth_hash
 from django.contrib.auth.forms import PasswordChangeForm
+from django.db import transaction
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from annotator.access import has_second_factor
+from annotator.actions.accounts.passwords import disconnect_sign_on, follow_password_change
 from annotator.actions.accounts.team import accept_invitation
 from annotator.actions.accounts.tokens import create_token, revoke_token
-from annotator.actions.privacy.audit import record_for_account
 from annotator.models import Token, User
 from annotator.queries.accounts import invitation_for
 from annotator.web.guards import Request, attempt, number_in, posted, signed_in
@@ -83,29 +86,44 @@ class TokenForm(forms.Form):
 @signed_in
 def account(request: Request) -> HttpResponse:
     user, secret = request.user, ""
-    profile = ProfileForm(posted(request, "profile"), instance=user)
+    if posted(request, "revoke"):
+        for revoked in user.tokens.filter(pk=number_in(request.POST, "revoke")):
+            revoke_token(revoked)
+        return redirect("account")
+    if posted(request, "disconnect") and user.has_usable_password():
+        disconnect_sign_on(user, actor=user)
+        return redirect("account")
+    profile = ProfileForm(posted(request, "profile"), instance=User.objects.get(pk=user.pk))
     password = PasswordChangeForm(user, posted(request, "password"))
     password.fields["old_password"].widget.attrs.pop("autofocus")
     password.fields["new_password1"].help_text = _("At least 10 characters.")
     token = TokenForm(posted(request, "token"), prefix="token")
-    for form in (profile, password):
-        if form.is_valid():
-            update_session_auth_hash(request, form.save())
-            if form is password:
-                record_for_account("password.changed", user, actor=user)
-            messages.success(request, _("Saved."))
-            return redirect("account")
+
+    def save_profile(**fields: str) -> HttpResponse:
+        User.objects.filter(pk=user.pk).update(**fields)
+        messages.success(request, _("Saved."))
+        return redirect("account")
+
+    @transaction.atomic
+    def change_password(**fields: str) -> HttpResponse:
+        password.save(commit=False).save(update_fields=["password"])
+        follow_password_change(user)
+        update_session_auth_hash(request, user)
+        messages.success(request, _("Saved."))
+        return redirect("account")
+
+    if done := attempt(profile, save_profile) or attempt(password, change_password):
+        return done
     if token.is_valid():
         secret, token = create_token(user, **token.cleaned_data), TokenForm(prefix="token")
-    if posted(request, "revoke"):
-        revoke_token(get_object_or_404(user.tokens, pk=number_in(request.POST, "revoke")))
     context = {
         "profile": profile,
         "password": password,
         "token": token,
         "secret": secret,
+        "tokens": user.tokens.order_by("pk"),
         "has_second_factor": has_second_factor(user),
+        "has_sign_on": bool(settings.SOCIALACCOUNT_PROVIDERS),
+        "is_connected": SocialAccount.objects.filter(user=user).exists(),
     }
-    return render(
-        request, "accounts/account.html", context | {"tokens": user.tokens.order_by("pk")}
-    )
+    return render(request, "accounts/account.html", context)

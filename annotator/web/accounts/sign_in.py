@@ -1,31 +1,37 @@
 """Signing in. django-allauth has the views; this says which of them exist and what they may do."""
 
+import logging
 from typing import Any
+from urllib.parse import urlsplit
 
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.signals import password_reset
-from allauth.account.views import LoginView
+from allauth.account.views import LoginView, PasswordResetView
 from allauth.mfa.adapter import DefaultMFAAdapter
 from allauth.mfa.signals import authenticator_added, authenticator_removed
 from django.conf import settings
 from django.contrib.auth import login
 from django.contrib.auth.signals import user_logged_in, user_logged_out, user_login_failed
+from django.core.mail import mailers
 from django.dispatch import receiver
 from django.http import Http404, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from annotator.access import has_second_factor
+from annotator.actions.accounts.passwords import follow_password_reset
 from annotator.actions.privacy.audit import record_for_account
 from annotator.models import Membership, User
 from annotator.models.privacy.encryption import decrypt, encrypt
 from annotator.web.guards import Request, number_in, signed_in
 from annotator.web.labelling.payloads import as_json
 
+logger = logging.getLogger(__name__)
+
 VERBS = {
     user_logged_in: "account.signed_in",
     user_logged_out: "account.signed_out",
-    password_reset: "password.reset",
     authenticator_added: "second_factor.added",
     authenticator_removed: "second_factor.removed",
 }
@@ -43,9 +49,10 @@ class AccountAdapter(DefaultAccountAdapter):
     def add_message(self, *args: Any, **options: Any) -> None:
         """Its "signed in as" notes would only be in the way."""
 
-    def send_mail(self, *args: Any, **options: Any) -> None:
-        if settings.MAILERS:
-            super().send_mail(*args, **options)
+    def get_reset_password_from_key_url(self, key: str) -> str:
+        """Whoever asks for the mail must not choose where its link leads."""
+        path = urlsplit(super().get_reset_password_from_key_url(key)).path
+        return settings.SERVED_URL + path
 
 
 class SecondFactorAdapter(DefaultMFAAdapter):
@@ -80,6 +87,32 @@ class SignIn(LoginView):
         }
 
 
+class ResetPassword(PasswordResetView):
+    """It says that mail was sent only if a server took it."""
+
+    def dispatch(self, request: Request, *args: Any, **given: Any) -> HttpResponse:
+        if not settings.MAILERS:
+            return render(request, "accounts/no_mail.html")
+        return super().dispatch(request, *args, **given)
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        try:
+            response = super().form_valid(form)
+            if not form.users and response.status_code == 302:
+                with mailers.default:  # Or a broken server would betray who has an account.
+                    pass
+        except OSError as error:
+            logger.error("A password link could not be mailed: %s", type(error).__name__)
+            form.add_error(
+                None,
+                _(
+                    "The mail could not be sent. Ask whoever runs Pathways here for a password link."
+                ),
+            )
+            return self.form_invalid(form)
+        return response
+
+
 @require_POST
 def demo_sign_in(request: Request) -> HttpResponse:
     """The demo has a home of its own, with fictional people and no passwords."""
@@ -96,12 +129,17 @@ def still_here(request: Request) -> HttpResponse:
 
 
 @receiver(list(VERBS))
-def _audit(signal: Any, user: User | None, **_: Any) -> None:
+def _audit(signal: Any, user: User | None, **more: Any) -> None:
     if user:
         record_for_account(VERBS[signal], user, actor=user)
 
 
 @receiver(user_login_failed)
-def _audit_failure(credentials: dict[str, Any], **_: Any) -> None:
+def _audit_failure(credentials: dict[str, Any], **more: Any) -> None:
     for user in User.objects.filter(email=str(credentials.get("email", "")).lower()):
         record_for_account("account.sign_in_failed", user, actor=user)
+
+
+@receiver(password_reset)
+def _follow_reset(user: User, **more: Any) -> None:
+    follow_password_reset(user, actor=user)

@@ -10,7 +10,6 @@ from annotator.web.accounts import sign_in
 BORROWED = {
     "account_inactive",
     "account_reauthenticate",
-    "account_reset_password",
     "account_reset_password_done",
     "account_reset_password_from_key",
     "account_reset_password_from_key_done",
@@ -24,6 +23,7 @@ urlpatterns = [
     path("sign-in/demo/", sign_in.demo_sign_in, name="demo_sign_in"),
     path("sign-out/", LogoutView.as_view(), name="account_logout"),
     path("still-here/", sign_in.still_here, name="still_here"),
+    path("account/password/reset/", sign_in.ResetPassword.as_view(), name="account_reset_password"),
     path("account/", include([route for route in offered if route.name in BORROWED])),
     path("account/second-factor/", include("allauth.mfa.urls")),
     path("account/oidc/<provider_id>/login/", sign_on.login, name="openid_connect_login"),

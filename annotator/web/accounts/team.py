@@ -20,21 +20,16 @@ class InviteForm(forms.Form):
 @study_view(Right.MANAGE, "GET", "POST")
 def team(request: Request, study: Study) -> HttpResponse:
     project, link = study.project, ""
-    invitations = live_invitations().filter(project=project).order_by("pk")
+    invitations = (
+        live_invitations().filter(project=project).select_related("created_by").order_by("pk")
+    )
     form = InviteForm(posted(request))
     if posted(request, "revoke"):
-        revoke_invitation(
-            get_object_or_404(invitations, pk=number_in(request.POST, "revoke")), actor=request.user
-        )
+        for invitation in invitations.filter(pk=number_in(request.POST, "revoke")):
+            revoke_invitation(invitation, actor=request.user)
         return redirect("team", study.pk)
-    if posted(request, "member") and form.is_valid():
-        membership = get_object_or_404(project.memberships, pk=number_in(request.POST, "member"))
-        is_active = membership.is_active != ("toggle" in request.POST)
-        change_membership(
-            membership, role=form.cleaned_data["role"], is_active=is_active, actor=request.user
-        )
-        messages.success(request, _("Saved."))
-        return redirect("home") if membership.user == request.user else redirect("team", study.pk)
+    if posted(request, "member"):
+        return _change_member(request, study)
     if form.is_valid():
         path = reverse(
             "join", args=[invite(project, form.cleaned_data["role"], actor=request.user)]
@@ -49,3 +44,17 @@ def team(request: Request, study: Study) -> HttpResponse:
         "roles": Role.choices,
     }
     return render(request, "accounts/team.html", context | {"is_local": not settings.PUBLIC_URL})
+
+
+def _change_member(request: Request, study: Study) -> HttpResponse:
+    """Each button changes the one thing that it names."""
+    sent = request.POST
+    membership = get_object_or_404(study.project.memberships, pk=number_in(sent, "member"))
+    is_active = {"restored": True, "removed": False}.get(sent.get("state", ""))
+    is_active = False if "toggle" in sent else is_active
+    role = sent.get("role") if is_active is None and sent.get("role") in Role.values else None
+    change_membership(
+        membership, role=role, is_active=is_active, based_on=sent.get("version"), actor=request.user
+    )
+    messages.success(request, _("Saved."))
+    return redirect("home") if membership.user == request.user else redirect("team", study.pk)

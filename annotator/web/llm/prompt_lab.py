@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 
 from annotator.access import Right
-from annotator.actions import llm as actions
+from annotator.actions.llm import prompt_lab as actions
 from annotator.models import Item, Split, Study
 from annotator.queries.llm import (
     EXAMPLES_PER_LABEL,

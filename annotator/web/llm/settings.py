@@ -4,23 +4,50 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 
 from annotator.access import Right
-from annotator.actions import llm as actions
-from annotator.models import Item, Prediction, Study
+from annotator.actions.llm.endpoint import allow_endpoint, forbid_endpoint, retry_endpoint
+from annotator.actions.llm.helpers import choose_helpers
+from annotator.domain.errors import Refusal
+from annotator.domain.llm import LIMITS
+from annotator.models import Endpoint, Study
 from annotator.queries.llm import (
     SUMMARY_PROMPT,
+    UNSETTLED,
     endpoint_of,
     estimate,
+    llm_state,
     total,
 )
-from annotator.web.guards import Request, attempt, posted, study_view
+from annotator.web.forms import text_area
+from annotator.web.guards import Request, attempt, posted, said, study_view
+from annotator.web.middleware import back
 from annotator.web.wording import choices_for
 from inference.language_models.labelling import STRATEGIES
+
+
+def _limited(name: str, label: Any, help_text: Any = "") -> forms.IntegerField:
+    least, most = LIMITS[name]
+    default = Endpoint._meta.get_field(name).get_default()
+    return forms.IntegerField(
+        label=label, help_text=help_text, min_value=least, max_value=most, initial=default
+    )
+
+
+class ParametersField(forms.JSONField):
+    def prepare_value(self, value: Any) -> Any:
+        if isinstance(value, str):
+            return value
+        return super().prepare_value(value) if value else ""
+
+    def bound_data(self, data: Any, initial: Any) -> Any:
+        return data
+
+    def clean(self, value: Any) -> Any:
+        return super().clean(value) or {}
 
 
 class EndpointForm(forms.Form):
@@ -38,18 +65,32 @@ class EndpointForm(forms.Form):
             "Stored encrypted and never shown again. Leave it empty to keep the one stored."
         ),
     )
-    token_budget = forms.IntegerField(
-        label=_("Budget, in tokens"), min_value=0, max_value=10**15, initial=1_000_000
+    token_budget = _limited("token_budget", _("Budget, in tokens"))
+    requests_per_minute = _limited("requests_per_minute", _("Calls a minute at most"))
+    concurrency = _limited(
+        "concurrency",
+        _("Calls at once"),
+        _("A small server of your own may manage only one or two."),
     )
-    requests_per_minute = forms.IntegerField(
-        label=_("Calls a minute at most"), min_value=1, max_value=100_000, initial=1000
+    timeout_seconds = _limited("timeout_seconds", _("Seconds to wait for a reply"))
+    thinking_tokens = _limited(
+        "thinking_tokens",
+        _("Room to think, in tokens"),
+        _("Given only to a model that thinks before it answers."),
+    )
+    parameters = ParametersField(
+        label=_("Extra parameters"),
+        required=False,
+        widget=text_area(2),
+        help_text=_("JSON to add to every request, if the host’s manual asks for it."),
     )
     price_in = forms.FloatField(label=_("Price of a million tokens sent"), min_value=0, initial=0)
     price_out = forms.FloatField(
         label=_("Price of a million tokens received"), min_value=0, initial=0
     )
     consent = forms.BooleanField(
-        label=_("I allow this project’s masked posts to be sent to this host")
+        label=_("I allow this project’s masked posts to be sent to this host"),
+        widget=forms.CheckboxInput({"data-unkept": True}),
     )
 
 
@@ -69,7 +110,7 @@ class HelpersForm(forms.Form):
 def language_model(request: Request, study: Study) -> HttpResponse:
     endpoint, actor, done = endpoint_of(study), request.user, redirect("llm", study.pk)
     if posted(request, "forbid"):
-        actions.forbid_endpoint(study.project, actor=actor)
+        forbid_endpoint(study.project, actor=actor)
         return done
     form = EndpointForm(
         posted(request, "allow"),
@@ -79,8 +120,7 @@ def language_model(request: Request, study: Study) -> HttpResponse:
     cost = None
 
     def allow(consent: bool, **settings: Any) -> HttpResponse:
-        actions.allow_endpoint(study.project, actor=actor, **settings)
-        messages.success(request, _("Saved."))
+        _report(request, allow_endpoint(study.project, actor=actor, **settings))
         return done
 
     def choose(llm_strategy: str, summariser: str) -> Any:
@@ -88,7 +128,7 @@ def language_model(request: Request, study: Study) -> HttpResponse:
         prompts = [llm_strategy] if llm_strategy else []
         prompts += [SUMMARY_PROMPT] if summariser == Study.Summariser.LLM else []
         if prompts and request.POST["helpers"] != " ".join(prompts):  # Its estimate is shown first.
-            waiting = study.items.filter(state__in=[Item.State.OPEN, Item.State.DISPUTED])
+            waiting = study.items.filter(state__in=UNSETTLED)
             calls = {SUMMARY_PROMPT: len(study.tree.children())}
             costs = (
                 estimate(study, waiting, name, calls=waiting.count() * calls.get(name, 1))
@@ -96,19 +136,29 @@ def language_model(request: Request, study: Study) -> HttpResponse:
             )
             cost = total(costs)._asdict() | {"confirmation": " ".join(prompts)}
             return None
-        actions.choose_helpers(study, llm_strategy=llm_strategy, summariser=summariser, actor=actor)
+        choose_helpers(study, llm_strategy=llm_strategy, summariser=summariser, actor=actor)
         messages.success(request, _("Saved."))
         return done
 
-    failures = (
-        Prediction.objects.filter(item__study=study)
-        .exclude(failure="")
-        .values_list("failure")
-        .annotate(n=Count("*"))
-    )
-    context = {"endpoint": endpoint, "form": form, "helpers": helpers, "failures": failures}
+    context = {"endpoint": endpoint, "form": form, "helpers": helpers, "llm": llm_state(study)}
     return (
         attempt(form, allow)
         or attempt(helpers, choose)
         or render(request, "llm/settings.html", context | {"estimate": cost})
     )
+
+
+@study_view(Right.MANAGE, "GET", "POST")
+def state(request: Request, study: Study) -> HttpResponse:
+    """What keeps the language model from its work, and trying again."""
+    if request.method == "POST":
+        _report(request, retry_endpoint(study, actor=request.user))
+        return back(request)
+    return render(request, "llm/_state.html", {"llm": llm_state(study)})
+
+
+def _report(request: Request, problem: Refusal | None) -> None:
+    if problem:
+        messages.warning(request, said(problem))
+    else:
+        messages.success(request, _("The language model answered a test question."))

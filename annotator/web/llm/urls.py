@@ -6,4 +6,5 @@ in_study = [
     path("prompts/", prompt_lab.prompt_lab, name="prompt_lab"),
     path("prompts/<slug:strategy>/", prompt_lab.prompt, name="prompt"),
     path("settings/language-model/", settings.language_model, name="llm"),
+    path("settings/language-model/state/", settings.state, name="llm_state"),
 ]

@@ -9,6 +9,8 @@ WORDS = {
         "bad_key": _("The host did not accept the key."),
         "rejected": _("The host rejected the request."),
         "refused": _("The language model declined to answer."),
+        "too_long": _("The post is too long for the language model."),
+        "not_chat": _("The reply was not in the required form."),
         "cut_off": _("The reply was cut off."),
         "invalid_json": _("The reply was not in the required form."),
         "unknown_label": _("The reply used a label that does not exist."),

@@ -3,20 +3,21 @@ import time
 from datetime import timedelta
 
 import pytest
-import requests
 from allauth.mfa.models import Authenticator
 from allauth.mfa.totp.internal.auth import format_hotp_value, hotp_value
 from django.contrib.sessions.models import Session
 from django.test import Client
+from django.urls import reverse
 from django.utils import timezone
 
 from annotator.actions.triage.settings import configure_project
-from annotator.config.services import sign_on_providers
-from annotator.models import Event, User
-from tests.cast import url
-from tests.sign_on_server import SignOnServer
+from annotator.models import Event
+from tests.cast import command, url
+from tests.mail_server import mail_server
 
 PASSWORD = "a fictional password"
+NEW_PASSWORD = "another long one"
+RESET = "/account/password/reset/"
 
 
 @pytest.fixture(autouse=True)
@@ -48,22 +49,58 @@ def test_guessing_is_cut_short_and_audited(study):
 
 
 @pytest.mark.parametrize("way", ["mail", "owner"])
-def test_a_password_link_works_once(way, ada, jia, settings, mailoutbox):
-    settings.MAILERS = {"default": {"BACKEND": "django.core.mail.backends.locmem.EmailBackend"}}
-    for address in ("nobody@example.invalid", jia.user.email):
-        Client().post("/account/password/reset/", {"email": address})
-    [mail] = mailoutbox
+def test_a_password_link_works_once_and_ends_logins_and_tokens(
+    way, ada, jia, settings, monkeypatch
+):
+    api = jia.api()
+    with mail_server(settings, monkeypatch) as box:
+        for address in ("nobody@example.invalid", jia.user.email):
+            page = Client(SERVER_NAME="localhost").post(RESET, {"email": address}, follow=True)
+            assert "If an account has that address" in page.text
+    [mail] = box.messages
+    assert mail["To"] == jia.user.email and f"{settings.SERVED_URL}{RESET}" in mail.get_content()
     text = (
-        mail.body
+        mail.get_content()
         if way == "mail"
         else ada.client.post("/people/", {"user": jia.user.pk, "reset": ""}).text
     )
     link, client = re.search(r"/account/password/reset/key/[\w-]+/", text)[0], Client()
-    client.post(
-        client.get(link).url, {"password1": "another long one", "password2": "another long one"}
-    )
-    assert is_in(signs_in("another long one")[0]) and not is_in(jia.client)
+    client.post(client.get(link).url, {"password1": NEW_PASSWORD, "password2": NEW_PASSWORD})
+    assert is_in(signs_in(NEW_PASSWORD)[0]) and not is_in(jia.client)
+    assert api.get("/api/v1/projects").status_code == 401
     assert "Bad Token" in Client().get(link, follow=True).text
+
+
+def test_the_reset_page_never_claims_a_mail_that_no_server_took(jia, settings, monkeypatch):
+    def asks(address):
+        return Client().post(RESET, {"email": address}, follow=True).text
+
+    assert "sends no mail here" in asks(jia.user.email)
+    assert "sends no mail here" in Client().get(RESET).text
+    with mail_server(settings, monkeypatch) as box:
+        box.refused = {jia.user.email}
+        assert "could not be sent" in asks(jia.user.email)
+    for address in (jia.user.email, "nobody@example.invalid"):  # The server has stopped.
+        assert "could not be sent" in asks(address)
+
+
+def test_every_other_new_password_ends_tokens_and_links_too(study, jia, monkeypatch):
+    jia.user.memberships.update(role="admin")
+    api = jia.api()
+    jia.posts("team", study, role="admin")
+    change = {
+        "old_password": PASSWORD,
+        "new_password1": NEW_PASSWORD,
+        "new_password2": NEW_PASSWORD,
+    }
+    jia.client.post("/account/", change | {"password": ""})
+    assert is_in(jia.client) and api.get("/api/v1/projects").status_code == 401
+    assert not study.project.invitations.exists()
+
+    api = jia.api()
+    monkeypatch.setattr("getpass.getpass", lambda prompt: PASSWORD)
+    command("changepassword", "JIA@example.invalid")
+    assert api.get("/api/v1/projects").status_code == 401 and is_in(signs_in()[0])
 
 
 def test_a_project_can_require_a_second_factor_at_every_door(study, jia):
@@ -88,6 +125,14 @@ def test_a_project_can_require_a_second_factor_at_every_door(study, jia):
     assert not is_in(client)
     client.post(page.request["PATH_INFO"], code(1))
     assert is_in(client)
+
+    client, page = signs_in()
+    assert "recovery codes" in page.text
+    spare = Authenticator.objects.get(type="recovery_codes").wrap().get_unused_codes()[0]
+    client.post(page.request["PATH_INFO"], {"code": spare})
+    assert is_in(client) and "recovery codes" in client.get(reverse("mfa_reauthenticate")).text
+    command("remove_second_factor", jia.user.email)
+    assert not is_in(client)
 
 
 def test_deactivation_ends_logins_and_tokens_for_good_and_keeps_the_work(study, ada, jia):
@@ -115,35 +160,3 @@ def test_acting_keeps_a_login_alive_and_polling_does_not(jia):
     )
     sessions.update(expire_date=timezone.now())
     assert not is_in(jia.client)
-
-
-@pytest.mark.parametrize(
-    ("email", "is_verified", "gets_in"),
-    [
-        ("jia@example.invalid", True, True),
-        ("jia@example.invalid", False, False),
-        ("stranger@example.invalid", True, False),
-    ],
-)
-def test_single_sign_on_admits_only_invited_and_verified_addresses(
-    email, is_verified, gets_in, settings, monkeypatch
-):
-    with SignOnServer() as provider:
-        provider.claims = {"sub": "7", "email": email, "email_verified": is_verified}
-        for name, value in (
-            ("ISSUER", provider.url),
-            ("CLIENT_ID", "pathways"),
-            ("SECRET", "fictional"),
-        ):
-            monkeypatch.setenv(f"PATHWAYS_OIDC_{name}", value)
-        settings.SOCIALACCOUNT_PROVIDERS, client = sign_on_providers(), Client()
-        link = re.search(r'href="(/account/oidc/[^"]+)"', client.get("/sign-in/").text)[1]
-        back = requests.get(client.get(link).url, allow_redirects=False).headers["Location"]
-        page = client.get(back, follow=True)
-    assert page.status_code == 200 and is_in(client) == gets_in and User.objects.count() == 1
-
-    if gets_in:  # Whoever has no password must still be able to meet a project's rule.
-        page = client.get("/account/second-factor/totp/activate/", follow=True)
-        assert page.status_code == 200 and (
-            "secret" in page.text or User.objects.get().has_usable_password()
-        )
