@@ -163,6 +163,7 @@ MFA_ADAPTER = "annotator.web.accounts.sign_in.SecondFactorAdapter"
 MFA_ALLOW_UNVERIFIED_EMAIL = True
 MFA_TOTP_ISSUER = "Pathways"
 MFA_TOTP_TOLERANCE = 1
+SOCIALACCOUNT_ADAPTER = "annotator.web.accounts.sign_on.SignOnAdapter"
 SOCIALACCOUNT_PROVIDERS = sign_on_providers()
 SOCIALACCOUNT_EMAIL_AUTHENTICATION = SOCIALACCOUNT_EMAIL_AUTHENTICATION_AUTO_CONNECT = True
 SOCIALACCOUNT_LOGIN_ON_GET = True  # The content policy stops a form from leading to another site.

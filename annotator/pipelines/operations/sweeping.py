@@ -10,6 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_noop
 
 from annotator.actions.learning.registry import request_due_retraining
+from annotator.actions.llm.endpoint import request_due_resumption
 from annotator.actions.operations.files import remove_unlisted_files
 from annotator.actions.operations.jobs import send
 from annotator.actions.pathways import request_due_summaries
@@ -42,6 +43,7 @@ DUE_WORK = (
     discard_old_uploads,
     request_due_summaries,
     request_due_retraining,
+    request_due_resumption,
 )
 
 
