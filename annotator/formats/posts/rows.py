@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from unicodedata import normalize
 
 from annotator.domain.errors import Refusal, gettext_noop
 from annotator.formats.posts.columns import NoTextColumn, column_called, exact_id, role_of, roles_in
@@ -102,7 +103,7 @@ class RowReader:
         if "id" in values:
             record.id = exact_id(values["id"])
         if "author" in values:
-            record.author = exact_id(values["author"])
+            record.author = normalize("NFC", exact_id(values["author"]))  # As it would be typed.
         if "date" in values:
             record.written_at = parse_date(values["date"], self.time_zone, self.date_order)
         if self.has_turns:
@@ -116,7 +117,7 @@ class RowReader:
         return record
 
     def _place_turn(self, record: Record, values: Row) -> None:
-        record.speaker = cell_text(values.get("speaker")).strip()
+        record.speaker = normalize("NFC", cell_text(values.get("speaker")).strip())
         name = exact_id(values.get("conversation"))
         if record.speaker:  # In a spreadsheet, often only a conversation's first row names it.
             name = self.last_conversation = name or self.last_conversation

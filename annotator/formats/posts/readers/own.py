@@ -1,5 +1,6 @@
 """Pathways' own exports: a row for each post, or a table with a row for each unit."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from annotator.domain.errors import Refusal
@@ -28,6 +29,11 @@ def restore(record: Record, row: Row) -> None:
     record.replies_to = row.get("replies_to") if record.conversation else None
 
 
+def _chains(answer: Row) -> list[list[int]] | None:
+    chains = answer.get("chains")
+    return None if chains is None else [list(map(int, chain)) for chain in chains]
+
+
 def _annotate(record: Record, row: Row, columns: Sequence[str]) -> None:
     text, units = record.text, row["units"]
     spans = [checked_span(text, unit["start"], unit["end"], unit.get("text")) for unit in units]
@@ -38,12 +44,19 @@ def _annotate(record: Record, row: Row, columns: Sequence[str]) -> None:
         ]
 
     labellings = [
-        Labelling(marks(answer["labels"]), answer["rater"], is_skip=answer["status"] == "skipped")
+        Labelling(
+            marks(answer["labels"]),
+            answer["rater"],
+            is_skip=answer["status"] == "skipped",
+            chains=_chains(answer),
+        )
         for answer in row.get("raters") or []
     ]
     final = [unit.get("labels") or [] for unit in units]
     if row.get("status", "final" if any(final) else "") == "final":
-        labellings.append(Labelling(marks(final), note=row.get("reason") or ""))
+        labellings.append(
+            Labelling(marks(final), note=row.get("reason") or "", chains=_chains(row))
+        )
     record.spans, record.labellings = spans, labellings if columns else ()
     record.summaries = {entry["part"]: entry["text"] for entry in row.get("summaries") or []}
     record.is_onset = bool(row.get("is_onset"))
@@ -100,9 +113,20 @@ def _post_of(group: Sequence[Row], *, is_escaped: bool) -> Row:
         else:
             span = {"start": int(row["start"]), "end": int(row["end"])}
             post["units"].append(span | {"text": row["text"], "labels": labels})
+    for name, answer in {"": post, **raters}.items():
+        answer["chains"] = _chains_in([row for row in rows if row.get("rater", "") == name])
     summaries = [
         {"part": part, "text": post[column]}
         for part, column in SUMMARY_COLUMNS.items()
         if post.get(column)
     ]
     return post | {"raters": list(raters.values()), "summaries": summaries}
+
+
+def _chains_in(units: Sequence[Row]) -> list[list[int]] | None:
+    """Each unit's row lists the numbers of the chains that it is in."""
+    chains = defaultdict(list)
+    for unit, row in enumerate(units):
+        for number in filter(None, row.get("chains", "").split(LABEL_SEPARATOR)):
+            chains[int(number)].append(unit)
+    return [chains[number] for number in sorted(chains)] or None

@@ -10,6 +10,7 @@ from django.db import connection
 
 from annotator.domain.choices import Span
 from annotator.domain.errors import Refusal, gettext_noop
+from annotator.domain.pathways.chains import Chains, checked_chains
 from annotator.domain.posts.aligning import choices_from, units_around
 from annotator.domain.posts.segmentation import check_spans
 from annotator.domain.studies.schemes import SchemeTree, check_choices
@@ -64,6 +65,7 @@ class Answer(TypedDict):
     is_skip: bool
     note: str
     choices: list[list[Any]]
+    chains: Chains | None
 
 
 class BlankRow(Refusal):
@@ -210,7 +212,7 @@ class Staging:
 
     def _answers(self, record: Record, spans: Sequence[Span]) -> Iterator[Answer]:
         tree = self._tree
-        for marks, rater, is_skip, note in record.labellings:
+        for marks, rater, is_skip, note, chains in record.labellings:
             choices = choices_from(marks, spans, tree)
             check_text(rater + note)
             if (is_skip and not rater) or (not is_skip and not choices and not tree.multiple):
@@ -218,7 +220,13 @@ class Staging:
             if not is_skip:
                 check_choices(choices, tree, unit_count=len(spans))
             listed = [list(choice) for choice in sorted(choices)]
-            yield Answer(rater=rater, is_skip=is_skip, note=self.mask(note), choices=listed)
+            yield Answer(
+                rater=rater,
+                is_skip=is_skip,
+                note=self.mask(note),
+                choices=listed,
+                chains=checked_chains(chains, choices, len(spans)),
+            )
 
 
 def _batches(entries: Iterable[Record | Rejection]) -> Iterator[list[Record | Rejection]]:

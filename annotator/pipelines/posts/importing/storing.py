@@ -60,7 +60,7 @@ _ANSWERS = """
            spans::jsonb, answer.*, NULL::bigint AS rater_id, CASE WHEN is_onset THEN fingerprint END AS onset,
            coalesce(summaries::jsonb - '' <> '{}', false) AS brings_parts
     FROM staged LEFT JOIN anchors USING (pseudonym),
-         jsonb_to_recordset(answers::jsonb) answer(rater text, is_skip bool, note text, choices jsonb)
+         jsonb_to_recordset(answers::jsonb) answer(rater text, is_skip bool, note text, choices jsonb, chains jsonb)
     WHERE answers IS NOT NULL ORDER BY 2, answer.rater, line;
     ANALYZE answers
 """
@@ -206,9 +206,9 @@ _STORE_ANSWERS = """
     ) earlier USING (item_id, round) WHERE rater <> '';
 
     INSERT INTO annotator_annotation (id, item_id, assignment_id, author_id, kind, revision,
-                                      scheme_id, spans, unsure, note, onset, seen_until)
+                                      scheme_id, spans, unsure, note, chains, onset, seen_until)
     SELECT annotation_id, item_id, seat_id, rater_id,
-           CASE WHEN rater = '' THEN 'imported' ELSE 'rating' END, 1, %(scheme)s, spans, '[]', note,
+           CASE WHEN rater = '' THEN 'imported' ELSE 'rating' END, 1, %(scheme)s, spans, '[]', note, chains,
            (SELECT id FROM annotator_post WHERE project_id = %(project)s AND fingerprint = placed.onset),
            CASE WHEN %(is_timeline)s THEN (SELECT max(id + 0) FROM annotator_post WHERE author_id = placed.author_id) END
     FROM placed WHERE NOT is_skip;
