@@ -151,7 +151,7 @@ class Gate:
         self._row.filter(trouble=before).update(trouble=after)
         if run := current_run.get():
             with suppress(JobStopped):  # The next check raises it.
-                run.progress(run.job.done, stage=after)
+                run.progress(run.job.done, stage=after or None)
 
     def close(self) -> None:
         """Hang up on the calls under way. What was sent is accounted for."""

@@ -53,6 +53,7 @@ def _deactivate(request: Request, user: User) -> HttpResponse:
     for name, project in projects.items():
         form.fields[name] = forms.ModelChoiceField(
             possible_successors(project, user, request.user),
+            empty_label="",
             label=_("New admin of “%(project)s”") % {"project": project},
         )
 
