@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, TypedDict
 
 _FLAG_HINT = re.compile(r" ?[(（]--[^)）]*[)）]")
 
@@ -10,6 +10,11 @@ _FLAG_HINT = re.compile(r" ?[(（]--[^)）]*[)）]")
 def gettext_noop(message: str) -> str:
     """Mark a message for translation; the doors translate it, since this layer has no Django."""
     return message
+
+
+class RefusalDocument(TypedDict):
+    message: str
+    values: dict[str, str | RefusalDocument]
 
 
 class Refusal(Exception):
@@ -20,7 +25,7 @@ class Refusal(Exception):
         self.message = message
         self.values = values
 
-    def as_document(self) -> dict[str, Any]:
+    def as_document(self) -> RefusalDocument:
         """Keep message and values apart, so that it can be stored and later put in any language."""
         values = {
             name: value.as_document() if isinstance(value, Refusal) else str(value)
