@@ -31,6 +31,7 @@ IN_STUDY = {rest: view for feature in FEATURES for rest, view in feature.IN_STUD
 urlpatterns = [
     path("", reference.reference, name="api_reference"),
     path("openapi.json", reference.schema, name="api_schema"),
+    path("pathway", pathways.Pathways.as_view()),
     path("projects", studies.Projects.as_view()),
     *(path(f"studies/<uuid:study_id>{rest}", view.as_view()) for rest, view in IN_STUDY.items()),
 ]

@@ -6,7 +6,7 @@ SECTIONS = {
     "Running": "serve demo doctor fetch_models backup restore",
     "Projects": "import_posts export_dataset agreement erase",
     "Models": "train export_model import_model allow_llm",
-    "Files, with nothing stored": "screen predict deidentify summarize check_summary",
+    "Files, with nothing stored": "pathway screen predict deidentify summarize check_summary",
     "Accounts": "changepassword remove_second_factor",
 }
 

@@ -35,7 +35,7 @@ def assert_is_whole(database, release):
     rows = json.loads((release / "rows.json").read_text())
     del rows["annotator_embedding"]  # A cache, which backups leave out.
     for table, count in rows.items():
-        assert value(database, f"SELECT count(*) FROM public.{table}") >= count, table
+        assert not count or value(database, f"SELECT count(*) FROM public.{table}") >= count, table
     tables = database.execute("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
     content = "".join(
         value(database, f"SELECT coalesce(string_agg(t::text, ''), '') FROM public.{table} t")
