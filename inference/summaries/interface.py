@@ -10,6 +10,9 @@ class Passage(NamedTuple):
     sentences: Sequence[str]
     language: str  # "zh", "en" or "es"
     part: str = ""  # "a", "b", "c" or "d"; empty for a whole text.
+    subtypes: Sequence[Sequence[str]] = ()  # Each sentence's. A summary must cover them all.
+    flagged: Sequence[int] = ()  # Positions of sentences that show risk, which it must keep.
+    weights: Sequence[float] = ()  # For each sentence, how sure its subtypes are.
 
 
 class Statement(NamedTuple):

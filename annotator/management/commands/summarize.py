@@ -9,10 +9,9 @@ from annotator.domain.errors import Refusal
 from annotator.formats.posts.reading import rows_with
 from annotator.management.base import PathwaysCommand
 from annotator.pipelines.explaining import explained
-from annotator.pipelines.pathways.summarisers import passage_of, summariser_for, text_of
-from annotator.pipelines.privacy.masking import masked_texts
+from annotator.pipelines.pathways.drafting import whole_passages
+from annotator.pipelines.pathways.summarisers import summariser_of, text_of, whole_drafts
 from annotator.queries.studies.studies import existing_study
-from inference.summaries.extractive import ExtractiveSummariser
 
 
 class Command(PathwaysCommand):
@@ -28,12 +27,10 @@ class Command(PathwaysCommand):
         failures = []
 
         def rows() -> Iterator[dict[str, Any]]:
-            summariser = (
-                summariser_for(study, study.summariser, None) if study else ExtractiveSummariser()
-            )
+            summariser = summariser_of(study)
             for batch in batched(rows_with(["content"], file, self.reading(given)), 256):
-                passages = list(map(passage_of, masked_texts([content for _, (content,) in batch])))
-                drafts = summariser.summarise(passages)
+                passages = list(whole_passages([content for _, (content,) in batch], study))
+                drafts = whole_drafts(summariser, passages)
                 for (row, _), passage, draft in zip(batch, passages, drafts, strict=True):
                     if draft.failure:
                         failures.append(draft.failure)

@@ -1,4 +1,4 @@
 JOBS = {
     "pathways.summarise": "summarising.summarise",
-    "pathways.check": "summarising.check",
+    "pathways.check": "checking.check",
 }

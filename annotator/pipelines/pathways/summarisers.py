@@ -6,14 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from annotator.domain.posts.languages import language_of
-from annotator.domain.posts.sentences import sentences_of
 from annotator.formats.datasets.writers.training_sets import summary_pairs
 from annotator.models import Study, TrainedModel, User
 from annotator.pipelines.llm.asking import Asker
 from annotator.queries.learning import model_in_use
 from annotator.queries.llm import SUMMARY_PROMPT, current_prompt
 from inference.language_models.summarising import ChatSummariser
+from inference.sentences import sentences_of
 from inference.summaries.extractive import ExtractiveSummariser
+from inference.summaries.faithfulness.omissions import completed
 from inference.summaries.interface import Draft, Passage, Summariser, join_sentences
 
 
@@ -23,6 +24,11 @@ def passage_of(text: str) -> Passage:
 
 def text_of(draft: Draft, language: str) -> str:
     return join_sentences([statement.text for statement in draft.statements], language)
+
+
+def whole_drafts(summariser: Summariser, passages: Sequence[Passage]) -> list[Draft]:
+    """Whatever writes them, no draft leaves out a flagged sentence or a subtype."""
+    return list(map(completed, summariser.summarise(passages), passages, strict=True))
 
 
 @lru_cache(maxsize=1)
@@ -42,6 +48,10 @@ def summariser_for(study: Study, kind: str, actor: User | None) -> Summariser:
     ):
         return local_summariser(model.folder)
     return ExtractiveSummariser()
+
+
+def summariser_of(study: Study | None) -> Summariser:
+    return summariser_for(study, study.summariser, None) if study else ExtractiveSummariser()
 
 
 def summary_examples(rows: Iterable[dict[str, Any]]) -> list[tuple[Passage, str]]:

@@ -1,6 +1,11 @@
 from django.utils.translation import gettext_lazy as _
 
 WORDS = {
+    "absence": {
+        "missing": _("Not in this chain."),
+        "undisputed": _("The belief is not disputed."),
+        "unsuggested": _("None suggested."),
+    },
     "flag": {
         "negation": _("A negation was added or lost."),
         "modality": _("A threat, wish or plan may have become a fact."),
