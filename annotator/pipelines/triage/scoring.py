@@ -1,6 +1,6 @@
 """Screening stored posts for risk. It reads their originals, so it never waits for masking."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from itertools import batched
 from typing import TypedDict
@@ -47,17 +47,22 @@ def score_risk(project: Project, texts: Mapping[int, str]) -> None:
         return
     ids, version = list(texts), ProjectScreen.of(project.pk).version
     found = dict(zip(ids, assess(texts.values(), project.pk), strict=True))
-    severities = _severities(project, {pk: texts[pk] for pk in ids if found[pk].flagged})
+    flagged = [pk for pk in ids if found[pk].flagged]
+    severities = _severities(project, {pk: texts[pk] for pk in flagged})
     with fresh_write(unless=lambda: True):  # It read originals, and passes over erased posts.
         apply_assessments(found, severities)  # It locks the posts.
         bound_query(_STORE_RISKS, {"ids": ids, "risks": [one.score for one in found.values()]})
         refresh_seats(ids)
-        # A senior can read a flagged post only once its names are masked.
-        flagged = [pk for pk in ids if found[pk].flagged]
-        unprepared = Item.objects.filter(post__in=flagged, state=Item.State.SCREENING)
-        unprepared.filter(is_urgent=False).update(is_urgent=True)
+        _hasten_masking(flagged)
     if ProjectScreen.of(project.pk).version != version:
         score_risk(project, texts)
+
+
+def _hasten_masking(post_ids: Sequence[int]) -> None:
+    """A senior can read a flagged post only once it is masked. A locked item is being opened now."""
+    waiting = Item.objects.filter(post__in=post_ids, state=Item.State.SCREENING, is_urgent=False)
+    free = waiting.select_for_update(no_key=True, skip_locked=True).values_list("pk", flat=True)
+    Item.objects.filter(pk__in=list(free)).update(is_urgent=True)
 
 
 def _severities(project: Project, texts: Mapping[int, str]) -> dict[int, float]:

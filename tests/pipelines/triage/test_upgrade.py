@@ -12,6 +12,7 @@ from tests.triage_posts import CALM, PLAN, WISH
 AS_VERSION_1_LEFT_IT = """
     SET CONSTRAINTS ALL IMMEDIATE;
     ALTER TABLE annotator_flag ADD note text DEFAULT '';
+    ALTER TABLE annotator_project ADD IF NOT EXISTS recall_target float;
     DELETE FROM annotator_flagentry;
     UPDATE annotator_flag SET note = 'The last note.', shows_risk = NULL WHERE rating <> '';
     UPDATE annotator_flag SET post_id = %(calm)s, reasons = '["model"]' WHERE post_id = %(wish)s;
