@@ -4,5 +4,15 @@ export function element(tag, className, ...children) {
   return made;
 }
 
-export const withMasks = (text) =>
-  text.split(/(█+)/).map((part) => (part.startsWith("█") ? element("span", "mask", part) : part));
+/** `kindAt` names what the mask at an offset, in code points, hides. */
+export function withMasks(text, kindAt = () => "") {
+  let offset = 0;
+  return text.split(/(█+)/).map((part) => {
+    const start = offset;
+    offset += Array.from(part).length;
+    if (!part.startsWith("█")) return part;
+    const mask = element("span", "mask", part);
+    mask.dataset.kind = kindAt(start);
+    return mask;
+  });
+}

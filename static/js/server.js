@@ -1,6 +1,12 @@
 // Talking to the server, and saying plainly when that fails.
 
 const TIMEOUT_MS = 20000;
+export const RETRY_MS = 5000;
+
+/** Whether the same request may well succeed later. */
+export const isPassing = (problem) => ["offline", "signed_out"].includes(problem.kind);
+
+export const randomName = () => crypto.getRandomValues(new Uint32Array(2)).join("");
 
 export const word = (name) => document.querySelector(`[data-word="${name}"]`)?.textContent ?? "";
 
@@ -26,14 +32,4 @@ export async function call(url, body) {
     // No network, or a proxy's error page: the same to the rater.
   }
   return { problem: { kind: "offline" } };
-}
-
-export function showProblem(problem) {
-  const box = document.getElementById("problem");
-  box.hidden = !problem;
-  if (!problem) return;
-  document.getElementById("problem-text").textContent = word(problem.kind) || problem.message;
-  for (const option of box.querySelectorAll("[data-when]")) {
-    option.hidden = !option.dataset.when.split(" ").includes(problem.kind);
-  }
 }

@@ -4,6 +4,8 @@ import { word } from "./server.js";
 
 const [WIDTH, LEFT, CURVE, ROW] = [760, 170, 70, 15];
 
+const alarmKey = () => document.querySelector("#palette > :last-child").dataset.family;
+
 function shape(tag, attributes, text = "") {
   const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
   for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
@@ -12,12 +14,12 @@ function shape(tag, attributes, text = "") {
 }
 
 export class Timeline {
-  /** `marks` are [{post, text}], such as each rater's onset. With no `onPick`, nothing can be chosen. */
-  constructor(timeline, { language, onset = null, marks = [], onPick }) {
+  /** `marks` are [{post, text}], such as each rater's onset. With no `labeller`, nothing can be chosen. */
+  constructor(timeline, { language, onset = null, marks = [], labeller }) {
     Object.assign(this, {
       ...timeline,
       onset,
-      onPick,
+      labeller,
       position: 0,
       box: document.getElementById("timeline"),
     });
@@ -46,7 +48,7 @@ export class Timeline {
       element("small", "muted grow", `${position + 1} · ${date}`.replace(/ · $/, "")),
       ...tags,
     );
-    if (this.onPick) {
+    if (this.labeller) {
       const onclick = () => this.pick(message.id);
       head.append(Object.assign(element("button", "", word("onset")), { type: "button", onclick }));
     } else if (this.box.dataset.original) {
@@ -65,16 +67,23 @@ export class Timeline {
     this.render();
   }
 
+  /** Only the second label has a first message, so marking one chooses it. */
   pick(post = this.current) {
     this.onset = post;
+    this.labeller.change((choices, unit) => choices.set(unit, [alarmKey()]));
+    this.labeller.showGuide(alarmKey());
+    this.labeller.sentences[0].focus({ preventScroll: true });
+  }
+
+  followLabel() {
+    if (!this.labeller.choices.has(0, alarmKey())) this.onset = null;
     this.render();
-    this.onPick();
   }
 
   render() {
     this.rows.forEach((row, position) => {
-      row.ariaCurrent = this.onPick && position === this.position ? "true" : null;
-      if (this.onPick)
+      row.ariaCurrent = this.labeller && position === this.position ? "true" : null;
+      if (this.labeller)
         row.querySelector("button").ariaPressed = String(this.messages[position].id === this.onset);
     });
   }

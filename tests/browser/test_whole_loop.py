@@ -78,7 +78,7 @@ def test_the_whole_loop(new_page, tmp_path):
         labels(jia, "I lost my job", "a", "4", "j", "b", "9", "j", "x")
         labels(jon, "I lost my job", "a", "4", "j", "b", "2", "j", "x")
         for junior in (jia, jon):
-            labels(junior, "考试", "Space", "Space")
+            labels(junior, "考试", "a", "4", "j", "b", "9")
             expect(junior.get_by_text("used to test the model")).to_be_visible()
             labels(junior, "despedido", "a", "4", "j", "b", "9")
             expect(junior.locator("#post")).to_contain_text("landlord")

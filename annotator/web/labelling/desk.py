@@ -14,7 +14,7 @@ from annotator.access import Right, access_item
 from annotator.actions.labelling import reviewing
 from annotator.domain.choices import Span, choices_in, keys_by_unit
 from annotator.domain.pathways.chains import Chains, carried_chains
-from annotator.domain.posts.segmentation import spans_from_lines
+from annotator.domain.posts.segmentation import check_spans, spans_from_lines, with_replacement
 from annotator.models import Annotation, Item, Split, Study
 from annotator.queries.labelling.answers import (
     item_version,
@@ -30,6 +30,7 @@ from annotator.web.forms import text_area
 from annotator.web.guards import Request, attempt, posted, study_view
 from annotator.web.labelling.payloads import OPTIONAL_ID, Maybe, as_json, body_of
 from annotator.web.labelling.review_lists import filtered_disputes
+from annotator.web.posts.conversations import earlier_for
 
 
 class DeskDocument(TypedDict):
@@ -95,7 +96,9 @@ def review_item(request: Request, study: Study, item_id: int) -> HttpResponse:
         "item": item,
         "rows": rows,
         "answers": answers,
-        "earlier": earlier,
+        "settled": earlier,
+        "settled_rows": side_by_side(item, [earlier]) if earlier else None,
+        "earlier": earlier_for(request, item.post),
         "model": keys_by_unit(suggested, len(rows)) if has_model else None,
         "skips": item.assignments.filter(status="skipped", purpose="work", round=item.round),
         "questions": item.questions.order_by("pk"),
@@ -155,8 +158,10 @@ def set_aside(request: Request, study: Study, item_id: int) -> HttpResponse:
 def cut(request: Request, study: Study, item_id: int) -> HttpResponse:
     """Split or join sentences without leaving the desk."""
     item = access_item(request.user, study, item_id)
-    body = body_of(request, spans=[[int]], version=str)
-    reviewing.change_sentences(item, body["spans"], based_on=body["version"], actor=request.user)
+    body = body_of(request, proposed=[[int]], version=str)
+    check_spans(body["proposed"], item.post.text, is_whole=False)
+    spans = with_replacement(item.spans, body["proposed"])
+    reviewing.change_sentences(item, spans, based_on=body["version"], actor=request.user)
     _tell_of_paused_gold(request, item)
     return as_json({})
 

@@ -7,7 +7,9 @@ from annotator.access import Right, access_assignment
 from annotator.actions.labelling.questions import ask_senior, propose_breaks
 from annotator.actions.privacy.redacting import mask_words
 from annotator.actions.triage.flags import escalate
-from annotator.models import Study
+from annotator.domain.posts.segmentation import check_span
+from annotator.domain.privacy.masking import MASK
+from annotator.models import Item, Post, Study
 from annotator.queries.labelling.similar import similar_sentences
 from annotator.queries.posts.timelines import posts_of
 from annotator.web.guards import Request, number_in, study_view
@@ -17,8 +19,11 @@ from annotator.web.labelling.payloads import (
     as_json,
     body_of,
     item_once_served,
-    seat_for_page,
 )
+
+
+def _message(item: Item, post_id: int | None) -> Post:
+    return get_object_or_404(posts_of(item), pk=post_id or item.post_id)
 
 
 @study_view(Right.LABEL, "POST")
@@ -26,18 +31,21 @@ def escalation(request: Request, study: Study, seat_id: int) -> HttpResponse:
     """The flag points at the sentence or the message that the rater was on."""
     item = item_once_served(request, study, seat_id)
     body = body_of(request, span=Maybe([int]), message=OPTIONAL_ID, key=Maybe(str))
-    post = get_object_or_404(posts_of(item), pk=body["message"] or item.post_id)
-    escalate(post, sentence=body["span"], key=(body["key"] or "")[:64], actor=request.user)
+    post = _message(item, body["message"])
+    escalate(post, sentence=body["span"], key=body["key"] or "", actor=request.user)
     return as_json({})
 
 
 @study_view(Right.LABEL, "POST")
 def mask(request: Request, study: Study, seat_id: int) -> HttpResponse:
-    posts = posts_of(access_assignment(request.user, study, seat_id).item)
-    mask_words(
-        posts, body_of(request, words=str)["words"], project_id=study.project_id, actor=request.user
-    )
-    return as_json({"seat": seat_for_page(access_assignment(request.user, study, seat_id))})
+    item = item_once_served(request, study, seat_id)
+    body = body_of(request, span=[int], message=OPTIONAL_ID)
+    text = _message(item, body["message"]).text
+    check_span(body["span"], text)
+    words = text[slice(*body["span"])]
+    if words.replace(MASK, "").strip():
+        mask_words(posts_of(item), words, project_id=study.project_id, actor=request.user)
+    return as_json({})
 
 
 @study_view(Right.LABEL, "POST")

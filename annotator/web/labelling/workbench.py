@@ -6,6 +6,7 @@ from typing import Any, cast
 
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.translation import gettext
 
@@ -40,6 +41,7 @@ from annotator.web.labelling.payloads import (
     body_of,
     seat_for_page,
 )
+from annotator.web.posts.conversations import earlier_for
 from annotator.web.wording import WORDS
 
 Status, Purpose = Assignment.Status, Assignment.Purpose
@@ -86,12 +88,20 @@ def _queue_of(seat: Assignment) -> str:
     return reverse(TRAINING_PAGES.get(seat.purpose, "workbench"), args=[seat.study_id])
 
 
+def _with_context(request: Request, seat: Assignment) -> dict[str, object]:
+    """A turn of a conversation comes with those before it."""
+    earlier = earlier_for(request, seat.item.post)
+    turns = render_to_string("posts/earlier_turns.html", {"earlier": earlier}) if earlier else ""
+    return {**seat_for_page(seat), "earlier": turns}
+
+
 def _page(request: Request, seat: Assignment) -> HttpResponse:
     context = {
-        "seat": seat_for_page(seat),
+        "seat": _with_context(request, seat),
         "queue_url": _queue_of(seat),
         "changes": {part: gettext(message) for part, message in CHANGES.items()},
         "skip_reasons": Assignment.SkipReason.choices,
+        "mask_kinds": WORDS["mask"],
         "no_suggestions": WORDS["no_suggestions"],
         "standing": standing(seat.study, request.user),
         "has_guide_changed": has_guide_changed(seat.study, request.user),
@@ -110,7 +120,7 @@ def _showing_the_other_tabs_work(view: SeatView) -> SeatView:
         try:
             return view(request, study, seat_id)
         except (StaleDraft, StaleRevision) as stale:
-            seat = seat_for_page(access_assignment(request.user, study, seat_id))
+            seat = _with_context(request, access_assignment(request.user, study, seat_id))
             return as_json(
                 {"kind": type(stale).__name__, "message": said(stale), "seat": seat}, status=409
             )
@@ -126,7 +136,9 @@ def draft(request: Request, study: Study, seat_id: int) -> HttpResponse:
     stamp = _stamp(body)
     seat = save_draft(study, seat_id, cast("Draft", body), stamp=stamp, actor=request.user)
     has_changed = body["version"] not in (None, view_of(seat.item).version)
-    return as_json({"stamp": str(stamp), "seat": seat_for_page(seat) if has_changed else None})
+    return as_json(
+        {"stamp": str(stamp), "seat": _with_context(request, seat) if has_changed else None}
+    )
 
 
 @study_view(Right.LABEL, "POST")
@@ -170,4 +182,4 @@ def decline(request: Request, study: Study, seat_id: int) -> HttpResponse:
 def _next(request: Request, study: Study, finished: Assignment) -> HttpResponse:
     training = finished.purpose if finished.purpose in TRAINING_PAGES else ""
     seat = claim_next(study, training=training, after=finished.item.post, actor=request.user)
-    return as_json({"seat": seat_for_page(seat)} if seat else {"url": _queue_of(finished)})
+    return as_json({"seat": _with_context(request, seat)} if seat else {"url": _queue_of(finished)})

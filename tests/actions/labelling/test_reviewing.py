@@ -98,9 +98,7 @@ def test_splitting_and_merging_offer_the_old_labels_and_ask_again(study, sara, d
 def test_a_question_reaches_a_senior_and_the_answer_comes_back(study, ada, jia, sara):
     ada.adds_post(study, POST)
     seat = jia.claims(study)
-    sara.sends(
-        "cut", study, seat["item"], spans=[[0, 8], [9, 18], [19, 40]], version=version_of(seat)
-    )
+    sara.sends("cut", study, seat["item"], proposed=[[0, 8], [9, 18]], version=version_of(seat))
     for _ in range(2):
         jia.sends("ask", study, seat["id"], span=seat["spans"][1], text="Is this a belief?")
     assert Question.objects.get().sentence == "I fail at everything."

@@ -6,13 +6,14 @@ const parentOf = (key) => key.split(".").slice(0, -1).join(".");
 
 export class Choices {
   /** `labels[unit]` is a list of keys, or null while the sentence has no answer. */
-  constructor(labels, { offered, unsure = [], multiple, isFlat }) {
+  constructor(labels, { offered, unsure = [], multiple, isFlat, points }) {
     this.labels = labels;
     // Suggestions that can still be accepted. One that was answered has had its turn.
-    this.offered = labels.map((keys, unit) => (keys === null && offered ? offered[unit] : null));
+    this.offered = labels.map((keys, unit) => (keys === null && offered[unit]) || null);
     this.unsure = unsure;
     this.multiple = multiple;
     this.isFlat = isFlat;
+    this.points = points;
     this.past = [];
   }
 
@@ -43,8 +44,8 @@ export class Choices {
     if (this.offered[unit]) this.set(unit, [...(this.labels[unit] ?? []), ...this.offered[unit]]);
   }
 
-  /** With `replaces`, the key's siblings go. */
-  add(unit, key, { replaces = false } = {}) {
+  /** With `replaces`, the key's siblings go, as the other points of a scale always do. */
+  add(unit, key, { replaces = this.points.has(key) } = {}) {
     const offered = this.offered[unit] ?? [];
     const others = offered.filter((suggested) => rootOf(suggested) !== rootOf(key));
     // Correcting a subtype leaves the other suggestions open. Choosing a different main label
