@@ -75,6 +75,8 @@ export class Labeller {
     this.sentences = [...document.querySelectorAll("[data-unit]")];
     Object.assign(this, { likely, pointsAtUnanswered: false, guided: undefined });
     setProblem("choice", null);
+    // A new post is read from its top, without the menu that a narrow screen has above it.
+    if (unit === undefined) document.querySelector(".head").scrollIntoView();
     this.go(unit ?? this.choices.unanswered[0] ?? 0);
   }
 

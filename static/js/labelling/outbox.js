@@ -4,7 +4,7 @@
 import { call, isPassing, RETRY_MS, randomName, word } from "../server.js";
 
 const PREFIX = `pathways-outbox ${document.body.dataset.user} `;
-const box = document.querySelector("[data-outbox]");
+const box = [...document.querySelectorAll("[data-outbox]")].at(-1);
 const line = box.querySelector("template");
 const waiting = new Map(); // By name: what to do once this page has sent it.
 let sending = Promise.resolve();

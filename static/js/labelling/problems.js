@@ -2,7 +2,7 @@
 
 import { word } from "../server.js";
 
-const problems = { choice: null, action: null, draft: null }; // The first that is set is shown.
+const problems = { action: null, choice: null, draft: null }; // The first that is set is shown.
 
 export function setProblem(source, problem) {
   problems[source] = problem;

@@ -73,7 +73,6 @@ async function show(next) {
   if (drafts.work && drafts.work.version !== seat.version) return drafts.save();
   const passed = passNotice(seat.revision || seat.draft || drafts.work ? "" : seat.notice);
   if (passed !== "open" && (await passed) === "decline") return finish("decline/", () => ({}));
-  byId("bench").scrollIntoView({ block: "nearest" });
   display(drafts.work ?? seat.draft);
 }
 

@@ -56,12 +56,12 @@ def test_labels_through_a_reload_a_second_tab_a_cut_and_a_double_click(page, ope
     is_saved(other)
     presses(page, "c", "1")
     expect(page.locator("#problem")).to_contain_text("another tab")
-    expect(page.locator(".rival .chip")).to_have_text(["DEffective disputation"])
+    expect(page.locator(".rival .chip")).to_have_text(["DEffective disputation", "BBelief"])
     button(page, "Keep mine").click()
     is_saved(page)
     presses(other, "u")
     button(other, "Use the other tab").click()
-    expect(chosen(other)).to_contain_text(["No label", "Emotional"])
+    expect(chosen(other)).to_contain_text(["No label", "Belief", "Emotional"])
     other.close()
 
     with cut_off(page):
@@ -69,7 +69,7 @@ def test_labels_through_a_reload_a_second_tab_a_cut_and_a_double_click(page, ope
         expect(page.locator("#problem")).to_contain_text("Not saved")
         page.reload()
         expect(page.locator("#status")).to_have_text("Not saved")
-        expect(chosen(page)).to_contain_text(["No label", "Behavioral"])
+        expect(chosen(page)).to_contain_text(["No label", "Belief", "Behavioral"])
     jia.client.logout()
     presses(page, "Enter")
     expect(page.locator("#problem")).to_contain_text("signed out")
@@ -79,7 +79,7 @@ def test_labels_through_a_reload_a_second_tab_a_cut_and_a_double_click(page, ope
         expect(page.locator("#problem")).to_contain_text("did not answer")
     button(page, "Submit").dblclick()
     expect(page.get_by_text("All done")).to_be_visible()
-    assert Annotation.objects.get().choices == {(1, "c.behavioral")}
+    assert Annotation.objects.get().choices == {(1, "b"), (1, "c.behavioral")}
 
 
 def test_each_dialog_through_a_cut_a_reload_a_split_and_a_double_click(
