@@ -41,6 +41,7 @@ class Findings(TypedDict, total=False):
     encoding: str
     columns: list[tuple[str, str]]  # What `Options.roles` calls each, and its masked heading.
     roles: dict[str, list[str]]
+    asks_for_text: bool  # No column is plainly the text's.
     binary_columns: list[str]
     unread_labels: list[str]
     unread_answers: int

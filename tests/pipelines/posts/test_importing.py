@@ -139,7 +139,7 @@ def test_the_page_previews_and_lets_columns_be_mapped(study, ada, sara):
         '\ufeff号,说的话,来源\n1,"第一行\n电话13800138000",论坛\n2,,论坛\n'.encode(),
         "posts.csv",
     )
-    assert "No column is called" in ada.reads("import", study, batch.pk)
+    assert "Which column holds the posts?" in ada.reads("import", study, batch.pk)
     ada.posts("import", study, batch.pk, check="", role_text="说的话", role_id="号")
     work_off()
     page = ada.reads("import", study, batch.pk)

@@ -21,7 +21,7 @@ from annotator.domain.posts.speakers import role_named
 from annotator.domain.privacy.masking import deidentified
 from annotator.domain.studies.schemes import MAX_LABELS, SchemeTree, scheme_from_labels
 from annotator.formats.nameless import nameless_file
-from annotator.formats.posts.columns import role_of
+from annotator.formats.posts.columns import NoTextColumn, role_of
 from annotator.formats.posts.gold import gold_inside, read_gold
 from annotator.formats.posts.reading import read_records
 from annotator.formats.posts.records import BadRow, Found, Reading, Record, Rejection
@@ -186,10 +186,9 @@ def import_file(
     heading_of = shown_heading if is_shown else _plain_heading
     try:
         staging.fill(watched())
-    except (
-        Refusal
-    ):  # Even a file that cannot be read shows its columns, so that they can be chosen.
+    except Refusal as refusal:  # The page still shows the columns, so that they can be chosen.
         batch.findings = findings_of(found, heading_of)
+        batch.findings["asks_for_text"] = isinstance(refusal, NoTextColumn)
         raise
     if options.get("gold") and len(found.gold_files) == 1:
         found.gold_files.clear()
