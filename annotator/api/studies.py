@@ -6,6 +6,7 @@ from rest_framework import serializers
 
 from annotator.access import Right, access_study, studies_of
 from annotator.actions.accounts.team import invite
+from annotator.actions.labelling.qualifying import require_qualifying
 from annotator.actions.studies.projects import SETTINGS, configure_study, create_project, open_study
 from annotator.api.base import Endpoint, operation
 from annotator.domain.studies.schemes import (
@@ -83,9 +84,15 @@ class OneStudy(Endpoint):
         return study
 
     @operation(Right.MANAGE, takes=SettingsSerializer, gives=StudySerializer)
+    @transaction.atomic
     def patch(self, user: User, study: Study, **settings: Any) -> Study:
         """Change some of a study's settings."""
+        is_required = settings.pop("requires_pass", study.requires_pass)
         configure_study(study, actor=user, **settings)
+        if is_required != study.requires_pass:
+            require_qualifying(
+                study, is_required=is_required, pass_mark=study.pass_mark, actor=user
+            )
         return study
 
 

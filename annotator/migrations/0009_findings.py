@@ -23,6 +23,10 @@ class Migration(migrations.Migration):
                 ("keys", models.JSONField()),
             ],
         ),
+        migrations.RemoveField(
+            model_name="project",
+            name="recall_target",
+        ),
         migrations.AddField(
             model_name="study",
             name="records_chains",

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from django.db import transaction
+from django.db.models import Count
 from django.utils.translation import gettext_noop
 
 from annotator.access import Right, require
@@ -13,12 +14,22 @@ from annotator.models.findings import Analysis
 from annotator.queries.findings.variables import digest_in, imported_columns
 
 MOST_VARIABLES = 20
+MOST_VALUES = 1000
 
 
 @transaction.atomic
 def release_variable(project: Project, column: str, *, actor: User | None) -> None:
     require(actor, project.pk, Right.MANAGE)
-    if not project.posts.alias(cell=digest_in(column)).filter(cell__isnull=False).exists():
+    values = project.posts.aggregate(values=Count(digest_in(column), distinct=True))["values"]
+    if values > MOST_VALUES:
+        raise Refusal(
+            gettext_noop(
+                "“%(column)s” has over %(most)s different values, so it cannot form groups."
+            ),
+            column=column,
+            most=MOST_VALUES,
+        )
+    if not values:
         raise Refusal(
             gettext_noop("No post has a column called “%(column)s”. They have: %(columns)s."),
             column=column,

@@ -7,7 +7,7 @@ from datetime import date
 from random import Random
 
 from django.db import transaction
-from django.db.models import F, Max, QuerySet, Value
+from django.db.models import Exists, F, Max, OuterRef, QuerySet, Value
 from django.utils.translation import gettext_noop
 
 from annotator.access import Right, members_with, require
@@ -19,7 +19,7 @@ from annotator.domain.studies.batches import equal_allocation, share_out
 from annotator.models import Assignment, Item, Membership, Study, User
 from annotator.models.studies.batches import Batch, UnreadLanguage
 from annotator.queries.findings.variables import digest_in
-from annotator.queries.labelling.eligibility import must_qualify
+from annotator.queries.labelling.eligibility import must_qualify, unsuited_to
 from annotator.queries.studies.batches import corpus_items
 
 MOST_IN_BATCH = 10_000
@@ -78,7 +78,7 @@ def draw_batch(study: Study, plan: Plan, *, actor: User) -> Batch:
 
 def _checked_raters(study: Study, plan: Plan) -> list[Membership]:
     team = members_with(study.project_id, Right.LABEL).filter(user__in=plan.raters)
-    members = list(team.select_related("user").prefetch_related("unread_languages"))
+    members = list(team.select_related("user"))
     if len(members) < 1 + (plan.double_share > 0):
         raise Refusal(
             gettext_noop("Choose a rater, or at least two if posts are to be rated twice.")
@@ -125,25 +125,19 @@ def _reserve(
 ) -> set[int]:
     """Return the items that none of the raters may take."""
     study = batch.study
-    free = _untouched_seats(study).filter(item__batches=batch).select_for_update(of=["self"])
-    columns = ("pk", "item", "round", "is_sensitive", "item__post__language")
-    seats = {seat.item: seat for seat in free.values_list(*columns, named=True)}
-    unread = {member: {one.language for one in member.unread_languages.all()} for member in members}
-    passed = study.assignments.filter(item__in=seats, rater__isnull=False)
-    met = set(passed.values_list("item", "round", "rater"))
-    able = {
-        item: [
-            member.user_id
-            for member in members
-            if seat.item__post__language not in unread[member]
-            and (member.takes_flagged or not seat.is_sensitive)
-            and (item, seat.round, member.user_id) not in met
-        ]
-        for item, seat in seats.items()
+    free = _untouched_seats(study).filter(item__batches=batch)
+    seats = {
+        seat.item_id: seat for seat in free.select_for_update(of=["self"]).only("item", "round")
     }
-    given = share_out(
-        {item: raters for item, raters in able.items() if raters}, double_share, random
-    )
+    able = defaultdict(list)
+    for member in members:
+        met = study.assignments.filter(
+            rater=member.user_id, item=OuterRef("item"), round=OuterRef("round")
+        )
+        suited = free.filter(~Exists(met), item__in=seats).exclude(unsuited_to(member))
+        for item in suited.values_list("item", flat=True):
+            able[item].append(member.user_id)
+    given = share_out(able, double_share, random)
     Assignment.objects.filter(pk__in=[seats[item].pk for item in given]).delete()
     Assignment.objects.bulk_create(
         Assignment(

@@ -11,6 +11,7 @@ from django.utils.translation import gettext_noop
 
 from annotator.access import UNFINISHED, Right, require
 from annotator.actions.labelling.settling import pause_gold
+from annotator.actions.learning.suggestions import request_suggestions
 from annotator.actions.privacy.audit import record
 from annotator.domain.errors import Conflict, Refusal
 from annotator.domain.labelling.notes import checked_text
@@ -143,6 +144,8 @@ def publish_draft(study: Study, note: str, *, seen: str = "", actor: User) -> Sc
     draft.save()
     study.scheme = draft
     study.save(update_fields=["scheme"])
+    if study.shows_suggestions:
+        request_suggestions(study)
     record(
         "guide.published", draft, actor=actor, project_id=study.project_id, version=draft.version
     )

@@ -11,6 +11,7 @@ from annotator.domain.choices import lineage
 
 Integers = NDArray[np.int64]
 LabelSet = frozenset[str]
+UNSEEN = -1
 
 
 class Answer(NamedTuple):
@@ -20,6 +21,7 @@ class Answer(NamedTuple):
     rater: int
     unit_count: int
     choices: Iterable[tuple[int, str]]
+    unseen: Iterable[int] = ()  # Units that the rater did not judge.
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,7 @@ class Ratings:
         steps: dict[tuple[int, str], int] = {}
         label_sets = list(code_of)
         heads, codes = [], []
-        for item, rater, unit_count, choices in answers:
+        for item, rater, unit_count, choices, unseen in answers:
             row = [0] * unit_count
             for unit, key in choices:
                 if (step := (row[unit], key)) not in steps:
@@ -68,6 +70,8 @@ class Ratings:
                     if len(code_of) > len(label_sets):
                         label_sets.append(grown)
                 row[unit] = steps[step]
+            for unit in unseen:
+                row[unit] = UNSEEN
             heads.append((item, rater, unit_count))
             codes += row
         items, raters, unit_counts = np.array(heads, dtype=np.int64).reshape(-1, 3).T
@@ -78,7 +82,7 @@ class Ratings:
         answer = np.repeat(np.arange(len(self.item)), self.unit_count)
         unit = np.arange(len(answer)) - (np.cumsum(self.unit_count) - self.unit_count)[answer]
         item, rater = self.item[answer], self.rater[answer]
-        rows = np.arange(len(answer)) if among is None else np.flatnonzero(among[answer])
+        rows = np.flatnonzero((self.codes != UNSEEN) & (among is None or among[answer]))
         rows = rows[np.lexsort((rater[rows], unit[rows], item[rows]))]
 
         is_new = np.ones(len(rows), dtype=bool)

@@ -3,7 +3,8 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from annotator.management.base import PathwaysCommand
-from annotator.pipelines.findings.agreement import agreement_figures, headline_figures
+from annotator.pipelines.findings.agreement import agreement_figures
+from annotator.pipelines.findings.headlines import agreement_headline
 from annotator.queries.studies.studies import existing_study
 
 REASONS = {
@@ -22,7 +23,7 @@ class Command(PathwaysCommand):
     def handle(self, *args: Any, **given: Any) -> None:
         study = existing_study(given["project"], given["scheme"])
         self.screen(study)
-        result = headline_figures(agreement_figures(study, counts_open_items=True))
+        result = agreement_headline(agreement_figures(study, counts_open_items=True))
         if result["alpha"] is None:
             sentence = f"Agreement is undefined: {REASONS[result['why_undefined']]}."
         else:

@@ -14,7 +14,6 @@ class Project(models.Model):
 
     is_live = models.BooleanField(default=False)  # Are its authors writing now?
     protocol = models.TextField(blank=True)
-    recall_target = models.FloatField(default=0.95)
     deadline_minutes = models.PositiveIntegerField(default=60)
     daily_cap = models.PositiveIntegerField(default=100)  # Flagged posts for each rater.
     break_minutes = models.PositiveIntegerField(default=45)

@@ -10,6 +10,7 @@ from django.db import models
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
+from annotator.domain.pathways.chains import can_chain
 from annotator.domain.studies.schemes import SchemeTree, in_language, parse_scheme
 from annotator.models.privacy.derived import FromPosts
 from annotator.models.studies.projects import Project
@@ -108,6 +109,10 @@ class Study(models.Model):
     @property
     def tree(self) -> SchemeTree:
         return published_tree(self.scheme_id)
+
+    @property
+    def has_chains(self) -> bool:
+        return self.records_chains and can_chain(self.tree)
 
     @property
     def title(self) -> str:

@@ -1,3 +1,5 @@
 JOBS = {
-    "findings.recount": "agreement.recount",
+    "findings.recount": "analyses.recount",
+    "findings.analyse": "analyses.recount",
+    "findings.estimate": "estimating.estimate",
 }

@@ -7,67 +7,43 @@ from typing import Any
 
 import numpy as np
 from django.db import transaction
-from django.utils import timezone
 
-from annotator.actions.findings.agreement import request_recount
-from annotator.domain.findings.agreement import agreement, pair_agreements
+from annotator.domain.findings.agreement import Agreement, agreement, pair_agreements
 from annotator.domain.findings.anchoring import Tally, anchoring, stands_out, tally
 from annotator.domain.findings.confusion import confusions
 from annotator.domain.findings.ratings import Answer, Ratings
-from annotator.models import Job, Study
-from annotator.models.findings import Analysis
-from annotator.pipelines.operations.running import Run
-from annotator.queries.findings.first_answers import FirstAnswer, first_answers, work_stamp
-from annotator.queries.findings.progress import corpus_figures
+from annotator.domain.findings.results import ScaleAgreement
+from annotator.domain.pathways.chains import Chains, pair_choices
+from annotator.domain.studies.schemes import SchemeTree
+from annotator.models import Study
+from annotator.queries.findings.first_answers import FirstAnswer, first_answers
+from annotator.queries.findings.work_done import work_done
 from annotator.queries.studies.schemes import key_history, versions
 
 OVERALL = {"overall": None}
-COUNTED_AT_ONCE = 3000  # Answers, or final posts.
 MOST_PERIODS = 12
 MOST_CONFUSIONS = 150
 
 
-def current_count(study: Study) -> tuple[Analysis | None, Job | None]:
-    """Return the last count, and the job that is renewing it. A small study is counted at once."""
-    count = Analysis.objects.filter(study=study, kind="agreement").first()
-    if count and count.stamp == work_stamp(study):
-        return count, None
-    work = (study.assignments.filter(rater__isnull=False), study.items.filter(state="final"))
-    if any(rows[COUNTED_AT_ONCE:].exists() for rows in work):
-        return count, request_recount(study)
-    return store_count(study), None
-
-
-def recount(run: Run) -> dict[str, Any]:
-    store_count(run.study)
-    return {}
-
-
-def store_count(study: Study) -> Analysis:
+def settled_agreement(study: Study) -> dict[str, Any]:
     """Open items are left out, since a cell's sentences would show their raters' labels."""
-    stamp = work_stamp(study)
-    figures = agreement_figures(study, counts_open_items=False) | {"corpus": corpus_figures(study)}
-    count = Analysis(
-        study=study, kind="agreement", figures=figures, stamp=stamp, counted_at=timezone.now()
-    )
-    fields = ["figures", "stamp", "counted_at"]
-    Analysis.objects.bulk_create(
-        [count], update_conflicts=True, unique_fields=["study", "kind"], update_fields=fields
-    )
-    return count
+    return agreement_figures(study, counts_open_items=False) | {"work": work_done(study)}
 
 
 def agreement_figures(study: Study, *, counts_open_items: bool) -> dict[str, Any]:
     with transaction.atomic():
         answers = list(first_answers(study, counts_open_items=counts_open_items))
     ratings = Ratings.of(
-        Answer(one.item, one.rater, one.unit_count, one.choices) for one in answers
+        Answer(one.item, one.rater, one.unit_count, one.choices, one.unseen) for one in answers
     )
     pairs, keys = ratings.pairs(), study.tree.keys
     children = {key for key in keys if "." in key}
     levels = {"parents": set(keys) - children, "children": children} if children else {}
     figures = {
         "scopes": agreement(pairs, OVERALL | levels),
+        "conditions": _conditions(ratings, answers),
+        "chains": _chains(answers),
+        "scales": _scales(study.tree, answers) if study.tree.scales else {},
         "labels": _by_label(study, ratings, answers),
         "pairs": list(pair_agreements(pairs, OVERALL)),
         "confusions": confusions(pairs)[:MOST_CONFUSIONS],
@@ -77,8 +53,52 @@ def agreement_figures(study: Study, *, counts_open_items: bool) -> dict[str, Any
     return _plain(figures)
 
 
-def _overall(ratings: Ratings, among: Sequence[bool]) -> Any:
+def _overall(ratings: Ratings, among: Sequence[bool]) -> Agreement:
     return agreement(ratings.pairs(np.array(among, bool)), OVERALL)["overall"]
+
+
+def _conditions(ratings: Ratings, answers: list[FirstAnswer]) -> dict[str, Agreement]:
+    """Two answers count under a condition only if both were given under it."""
+    given = [
+        "imported"
+        if one.is_imported
+        else "with_suggestions"
+        if one.saw_suggestions
+        else "without_suggestions"
+        for one in answers
+    ]
+    return {
+        name: _overall(ratings, [condition == name for condition in given])
+        for name in ("with_suggestions", "without_suggestions", "imported")
+    }
+
+
+def _chains(answers: list[FirstAnswer]) -> Agreement:
+    """On whether two sentences belong to one chain."""
+    by_item: dict[int, dict[int, Chains]] = defaultdict(dict)
+    for answer in answers:
+        if answer.chains is not None:
+            by_item[answer.item][answer.rater] = answer.chains
+    judged = []
+    for item, chains in by_item.items():
+        pairs, choices = pair_choices(*chains.values())
+        judged += [
+            Answer(item, rater, len(pairs), own) for rater, own in zip(chains, choices, strict=True)
+        ]
+    return _overall(Ratings.of(judged), [True] * len(judged))
+
+
+def _scales(tree: SchemeTree, answers: list[FirstAnswer]) -> dict[str, ScaleAgreement]:
+    from annotator.domain.findings.ordinal import scale_agreement  # Slow to load.
+
+    ratings: dict[str, dict[tuple[int, int], list[int]]] = {
+        key: defaultdict(list) for key in tree.scales
+    }
+    for answer in sorted(answers, key=lambda one: one.rater):
+        for unit, key in answer.choices:
+            if key in tree.points and unit not in answer.unseen:
+                ratings[tree.by_key[key].parent][answer.item, unit].append(tree.points[key])
+    return {key: scale_agreement(tree.scales[key], own.values()) for key, own in ratings.items()}
 
 
 def _by_label(study: Study, ratings: Ratings, answers: list[FirstAnswer]) -> dict[str, Any]:
@@ -161,29 +181,3 @@ def _plain(value: Any) -> Any:
     if isinstance(value, dict):
         return {name: _plain(entry) for name, entry in value.items()}
     return [_plain(entry) for entry in value] if isinstance(value, list | tuple) else value
-
-
-def headline_figures(figures: dict[str, Any]) -> dict[str, Any]:
-    """What the command and the API report: plain values, null where undefined."""
-
-    def values(scope: dict[str, Any]) -> dict[str, Any]:
-        names = {
-            "alpha": "alpha_nominal",
-            "alpha_masi": "alpha_masi",
-            "fleiss": "fleiss",
-            "raw": "raw",
-            "positive": "positive",
-        }
-        alpha = scope["alpha_nominal"]
-        return {name: scope[field]["value"] for name, field in names.items()} | {
-            "alpha_interval": None if alpha["low"] is None else [alpha["low"], alpha["high"]],
-            "items": scope["items"],
-            "why_undefined": alpha["why_undefined"] or None,
-        }
-
-    scopes = {name: values(scope) for name, scope in figures["scopes"].items()}
-    return (
-        scopes.pop("overall")
-        | scopes
-        | {"labels": {key: values(scope) for key, scope in figures["labels"].items()}}
-    )

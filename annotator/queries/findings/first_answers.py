@@ -1,23 +1,27 @@
-"""The answers that agreement may count: each rater's first, given blind, as ordinary work."""
+"""The answers that agreement may count: each rater's first, as ordinary work."""
 
-from collections.abc import Iterator
+from collections import ChainMap
+from collections.abc import Collection, Iterator
 from datetime import date
 from typing import NamedTuple
 from uuid import UUID
 
 import orjson
 from django.db import connection
-from django.db.models import Count, Max
 
-from annotator.domain.choices import Choice, carry_over
-from annotator.domain.studies.scheme_changes import current_keys
+from annotator.domain.choices import Choice, carried_units, carry_over
+from annotator.domain.pathways.chains import Chains
 from annotator.models import Study
 from annotator.queries.studies.schemes import key_history
 
+Marks = list[tuple[int, str]]
+
+IS_IMPORTED = "rater.email LIKE '%%@imported.invalid'"
 # A later round is left out: by then, raters may have seen the item's final labels.
-_FIRST_ANSWERS = """
+_FIRST_ANSWERS = f"""
     SELECT seat.item_id, seat.rater_id, answer.scheme_id, answer.created_at::date, answer.seconds,
-           seat.is_held_back, jsonb_array_length(item.spans),
+           seat.is_held_back, {IS_IMPORTED}, seat.shown IS NOT NULL AND NOT seat.is_held_back,
+           jsonb_array_length(item.spans),
            json_build_array(
                (SELECT json_agg(json_build_array(unit, key)) FROM annotator_mark
                 WHERE annotation_id = answer.id),
@@ -26,11 +30,13 @@ _FIRST_ANSWERS = """
                CASE WHEN seat.shown IS NOT NULL THEN (
                    SELECT (SELECT coalesce(json_agg(json_build_array(unit, key)), '[]')
                            FROM annotator_mark WHERE annotation_id = final.id)
-                   FROM annotator_annotation final WHERE id = item.final_id AND spans = item.spans) END
+                   FROM annotator_annotation final WHERE id = item.final_id AND spans = item.spans) END,
+               CASE WHEN answer.spans = item.spans THEN answer.chains END
            )::text
     FROM annotator_assignment seat
          JOIN annotator_annotation answer ON answer.assignment_id = seat.id AND answer.revision = 1
          JOIN annotator_item item ON item.id = seat.item_id
+         JOIN annotator_user rater ON rater.id = seat.rater_id
     WHERE seat.study_id = %s AND seat.purpose = 'work' AND seat.round = 1
       AND (%s OR item.state <> 'open')
 """
@@ -43,46 +49,39 @@ class FirstAnswer(NamedTuple):
     day: date
     seconds: float | None
     is_held_back: bool
+    is_imported: bool
+    saw_suggestions: bool
     unit_count: int
-    choices: list[tuple[int, str]]
-    suggested: list[tuple[int, str]] | None  # Shown, or held back.
-    final: list[tuple[int, str]] | None  # Given only beside suggestions.
+    choices: Marks
+    unseen: Collection[int]  # Sentences that were cut otherwise when the rater answered.
+    suggested: Marks | None  # Shown, or held back.
+    final: Marks | None  # Given only beside suggestions.
+    chains: Chains | None
 
 
 def first_answers(study: Study, *, counts_open_items: bool) -> Iterator[FirstAnswer]:
     """Stream them on today's sentences and keys. Call inside a transaction."""
-    history = key_history(study)
+    renamed = dict(ChainMap(*(version.renamed for version in key_history(study).values())))
+
+    def today(marks: Marks) -> Marks:
+        return [(unit, new) for unit, key in marks if (new := renamed.get(key, key))]
+
     with connection.chunked_cursor() as cursor:
         cursor.execute(_FIRST_ANSWERS, [study.pk, counts_open_items])
         while batch := cursor.fetchmany(5000):
-            for item, rater, scheme, day, seconds, is_held_back, unit_count, document in batch:
-                marks, moved, suggested, final = orjson.loads(document)
-                marks = marks or []
-                if renamed := history[scheme].renamed:
-                    marks = [
-                        (unit, new) for unit, key in marks for new in current_keys(key, renamed)
-                    ]
+            for *head, document in batch:
+                marks, moved, suggested, final, chains = orjson.loads(document)
+                marks = today(marks or [])
                 if moved:
                     marks = list(carry_over({Choice(*mark) for mark in marks}, *moved))
-                yield FirstAnswer(
-                    item,
-                    rater,
-                    scheme,
-                    day,
-                    seconds,
-                    is_held_back,
-                    unit_count,
-                    marks,
-                    suggested,
-                    final,
+                unseen = carried_units(*moved) if moved else ()
+                yield FirstAnswer._make(
+                    [
+                        *head,
+                        marks,
+                        unseen,
+                        suggested and today(suggested),
+                        final and today(final),
+                        chains,
+                    ]
                 )
-
-
-def work_stamp(study: Study) -> str:
-    """Changes whenever a recount could give other figures."""
-    seats = study.assignments.filter(rater__isnull=False, status="submitted").aggregate(
-        n=Count("rater")
-    )
-    finals = study.items.exclude(final_at=None).aggregate(at=Max("final_at"), n=Count("final_at"))
-    latest = finals["at"]
-    return f"{seats['n']} {finals['n']} {latest and latest.timestamp()} {study.scheme_id.hex[:8]}"

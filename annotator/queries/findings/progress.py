@@ -2,16 +2,14 @@
 
 from collections import Counter
 from datetime import date, datetime, time, timedelta
-from typing import Any
 
 from django.db import connection
-from django.db.models import Count, Sum
-from django.db.models.expressions import RawSQL
+from django.db.models import Count
 from django.db.models.functions import TruncDate
 from django.utils import timezone
 
 from annotator.domain.choices import lineage
-from annotator.models import Assignment, Item, Split, Study
+from annotator.models import Assignment, Item, Study
 from annotator.queries.studies.schemes import key_history
 
 THROUGHPUT_DAYS = 14
@@ -67,40 +65,11 @@ def expected_finish(study: Study, states: dict[str, int], by_day: dict[date, int
     """At the pace kept since the first of those days on which anyone worked."""
     worked = [day for day, count in by_day.items() if count]
     left = (states[Item.State.OPEN] + states[Item.State.SCREENING]) * study.raters_per_item
-    if not worked or not left:
+    return projected_finish(left, sum(by_day.values()), worked[0]) if worked else None
+
+
+def projected_finish(left: int, done: int, since: date) -> date | None:
+    if not left or not done:
         return None
     today = timezone.localdate()
-    pace = sum(by_day.values()) / ((today - worked[0]).days + 1)
-    return today + timedelta(days=min(left / pace, 36_500))
-
-
-def corpus_figures(study: Study) -> dict[str, Any]:
-    """The methods report's tables."""
-    counts, finals = label_counts(study), study.items.filter(state=Item.State.FINAL)
-    units = RawSQL("jsonb_array_length(annotator_item.spans)", [])
-    sizes = {
-        split: (posts, count)
-        for split, posts, count in finals.values_list("post__split").annotate(
-            Count("pk"), n=Sum(units)
-        )
-    }
-    kinds = dict(finals.values_list("final__kind").annotate(Count("pk")))
-
-    def with_total(numbers: list[int]) -> list[int]:
-        return [*numbers, sum(numbers)]
-
-    seats = study.assignments.filter(status="submitted", purpose="work", rater__isnull=False)
-    rated = kinds.get("rating", 0) + kinds.get("adjudication", 0)
-    return {
-        "labels": [
-            (key, with_total([counts[split, key] for split in Split.values]))
-            for key in study.tree.keys
-        ],
-        "posts": with_total([sizes.get(split, (0, 0))[0] for split in Split.values]),
-        "units": with_total([sizes.get(split, (0, 0))[1] for split in Split.values]),
-        "answers": list(
-            seats.values("rater").annotate(n=Count("pk")).order_by("-n").values_list("n", flat=True)
-        ),
-        "kinds": kinds,
-        "adjudicated": kinds.get("adjudication", 0) / rated if rated else None,
-    }
+    return today + timedelta(days=min(left / done * ((today - since).days + 1), 36_500))

@@ -48,3 +48,7 @@ def values_by_digest(project: Project, column: str) -> dict[str, str]:
         for digests, cells in sealed.iterator()
         if cells and column in digests
     }
+
+
+def variable_names(project: Project) -> list[str]:
+    return list(project.variables.values_list("name", flat=True))

@@ -6,10 +6,11 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import render
 
 from annotator.access import Right, visible_annotations, visible_items
-from annotator.models import Split, Study, User
-from annotator.pipelines.findings.agreement import current_count
-from annotator.queries.operations.jobs import served_queues
-from annotator.queries.studies.schemes import versions
+from annotator.models import Study, User
+from annotator.models.findings import Analysis
+from annotator.pipelines.findings.methods import methods, scale_tables
+from annotator.pipelines.findings.wording import SCOPES
+from annotator.web.findings.waiting import analysed
 from annotator.web.guards import Request, study_view
 
 HEAT_LEVELS = 4
@@ -17,13 +18,7 @@ MOST_CONFUSED_LABELS = 10
 
 
 def _counted(study: Study) -> dict[str, Any]:
-    count, job = current_count(study)
-    return {
-        "count": count,
-        "figures": count and count.figures,
-        "recount": job,
-        "has_no_worker": job and job.queue not in served_queues(),
-    }
+    return {**analysed(study, Analysis.Kind.AGREEMENT)}
 
 
 def _heat(share: float | None) -> int:
@@ -51,12 +46,12 @@ def agreement(request: Request, study: Study) -> HttpResponse:
             )
         )
         keys = sorted(common[:MOST_CONFUSED_LABELS])
+        scopes = figures["scopes"] | figures["conditions"] | {"chains": figures["chains"]}
         context |= {
             "scopes": [
-                (name, figures["scopes"][name])
-                for name in ("overall", "parents", "children")
-                if name in figures["scopes"]
+                (name, scopes[name]) for name in SCOPES if scopes.get(name, {}).get("items")
             ],
+            "scale_tables": scale_tables(study, figures["scales"]),
             "labels": [
                 (key, figures["labels"][key]) for key in study.tree.keys if key in figures["labels"]
             ],
@@ -115,13 +110,6 @@ def anchoring(request: Request, study: Study) -> HttpResponse:
 
 @study_view(Right.REVIEW)
 def methods_report(request: Request, study: Study) -> HttpResponse:
-    context = {
-        "splits": Split.labels,
-        "versions": versions(study).exclude(published_at=None).defer("document"),
-        "models": study.trained_models.filter(test__isnull=False).order_by("-is_in_use", "-number")[
-            :5
-        ],
-    }
-    counted = _counted(study)
-    corpus = counted["figures"]["corpus"] if counted["figures"] else {}
-    return render(request, "findings/report.html", counted | corpus | context)
+    context = _counted(study)
+    sections = methods(study, context["figures"]) if context["figures"] else []
+    return render(request, "findings/report.html", context | {"sections": sections})

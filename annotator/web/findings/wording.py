@@ -1,5 +1,7 @@
 from django.utils.translation import gettext_lazy as _
 
+from annotator.pipelines.findings.wording import SCOPES
+
 WORDS = {
     "undefined": {
         "no_shared_items": _("Undefined: no shared items"),
@@ -8,5 +10,5 @@ WORDS = {
         "no_answers": _("Undefined: no answers yet"),
         "no_wrong_suggestions": _("Undefined: no wrong suggestions yet"),
     },
-    "scope": {"overall": _("Overall"), "parents": _("Main labels"), "children": _("Subtypes")},
+    "scope": SCOPES,
 }

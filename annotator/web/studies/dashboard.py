@@ -1,4 +1,4 @@
-from itertools import dropwhile
+from itertools import dropwhile, islice
 
 from django.http import HttpResponse
 from django.shortcuts import render
@@ -13,10 +13,12 @@ from annotator.queries.findings.progress import (
     throughput,
 )
 from annotator.queries.labelling.calibration import standing
-from annotator.queries.labelling.reviews import open_questions
+from annotator.queries.llm import llm_state
 from annotator.queries.operations.jobs import latest_job
 from annotator.web.guards import Request, study_view
+from annotator.web.studies.next_steps import next_steps
 
+MOST_STEPS = 3
 CHARTED_POSTS = 5000  # Keeps the page as quick at any size. The methods report counts all.
 
 
@@ -40,8 +42,8 @@ def dashboard(request: Request, study: Study) -> HttpResponse:
         "busiest": max(by_day.values()),
         "finish": expected_finish(study, states, by_day),
         "standing": standing(study, request.user),
-        "questions": open_questions(study).count(),
-        "team_size": study.project.memberships.filter(is_active=True).count(),
+        "steps": list(islice(next_steps(study, request.user, states), MOST_STEPS)),
+        "llm": llm_state(study) if may(study, Right.MANAGE) else None,
         "jobs": study.jobs.filter(state__in=[Job.State.QUEUED, Job.State.RUNNING]).order_by(
             "created_at"
         )[:3],

@@ -1,5 +1,6 @@
 """The way in: where each person lands, their projects, and new ones."""
 
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -23,7 +24,7 @@ from annotator.domain.studies.schemes import (
 from annotator.models import Flag, Project, Role, Study, User
 from annotator.pipelines.posts.importing.files import scheme_of_upload
 from annotator.queries.labelling.reviews import disputed_items
-from annotator.queries.triage import flags_in
+from annotator.queries.triage.flags import flags_in
 from annotator.web.forms import LiveField
 from annotator.web.guards import Request, attempt, posted, signed_in, study_view
 from annotator.web.posts.imports import begin_import
@@ -64,9 +65,13 @@ def projects(request: Request) -> HttpResponse:
     )
 
 
+def builtin_choices() -> list[tuple[str, str]]:
+    return [(name, local(builtin_scheme(name).title)) for name in builtin_names()]
+
+
 def _scheme_choices() -> list[tuple[str, Any]]:
     return [
-        *((name, local(builtin_scheme(name).title)) for name in builtin_names()),
+        *builtin_choices(),
         (FROM_LABELS, _("The labels that my file of posts already has")),
         (OWN_SCHEME, _("My own scheme file (YAML or JSON)")),
     ]
@@ -82,6 +87,11 @@ class StudyForm(forms.Form):
     file = forms.FileField(
         label=_("File"), required=False, help_text=_("Only for the last two choices.")
     )
+    labels = forms.CharField(
+        label=_("Column of labels"),
+        required=False,
+        help_text=_("Only if your file has labels, in a column that is not called “label”."),
+    )
 
 
 class ProjectForm(StudyForm):
@@ -90,20 +100,20 @@ class ProjectForm(StudyForm):
     is_live = LiveField(initial=False, required=False, empty_value=False)
 
 
-def _tree(scheme: str, file: Any) -> SchemeTree:
+def _tree(scheme: str, file: Any, labels: str) -> SchemeTree:
     if scheme not in (FROM_LABELS, OWN_SCHEME):
         return builtin_scheme(scheme)
     if not file:
         raise Refusal(gettext_noop("Choose the file as well."))
     if scheme == OWN_SCHEME:
         return read_scheme(file.read(MAX_FILE_BYTES + 1))
-    return scheme_of_upload(file.name, file.chunks())
+    return scheme_of_upload(file.name, file.chunks(), labels=labels)
 
 
-def _open(project: Project, scheme: str, file: Any, actor: User) -> HttpResponse:
-    study = open_study(project, _tree(scheme, file), actor=actor)
+def _open(project: Project, actor: User, scheme: str, file: Any, labels: str) -> HttpResponse:
+    study = open_study(project, _tree(scheme, file, labels), actor=actor)
     return (
-        begin_import(study, file, {}, actor)
+        begin_import(study, file, {"roles": {"labels": labels}} if labels else {}, actor)
         if scheme == FROM_LABELS
         else redirect("dashboard", study.pk)
     )
@@ -115,9 +125,9 @@ def new_project(request: Request) -> HttpResponse:
         raise Http404
 
     @transaction.atomic
-    def create(name: str, is_live: bool, scheme: str, file: Any) -> HttpResponse:
+    def create(name: str, is_live: bool, **scheme: Any) -> HttpResponse:
         return _open(
-            create_project(name, is_live=is_live, actor=request.user), scheme, file, request.user
+            create_project(name, is_live=is_live, actor=request.user), request.user, **scheme
         )
 
     form = ProjectForm(posted(request), request.FILES or None)
@@ -126,7 +136,7 @@ def new_project(request: Request) -> HttpResponse:
         "intro": _("A project is a body of posts and the team that labels it."),
         "button": _("Create project"),
     }
-    return attempt(form, create) or render(request, "form_page.html", page | {"form": form})
+    return attempt(form, create) or render(request, "studies/new.html", page | {"form": form})
 
 
 @study_view(Right.MANAGE, "GET", "POST")
@@ -137,5 +147,5 @@ def new_study(request: Request, study: Study) -> HttpResponse:
         "intro": _("The same team labels the same posts with another scheme."),
         "button": _("Add a study"),
     }
-    done = attempt(form, lambda scheme, file: _open(study.project, scheme, file, request.user))
-    return done or render(request, "form_page.html", page | {"form": form})
+    done = attempt(form, partial(_open, study.project, request.user))
+    return done or render(request, "studies/new.html", page | {"form": form})

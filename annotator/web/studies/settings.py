@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 
 from annotator.access import Right
-from annotator.actions.studies.projects import SETTINGS, configure_study
+from annotator.actions.studies.projects import configure_study
 from annotator.domain.pathways.chains import can_chain
 from annotator.models import Study
 from annotator.web.forms import PercentField
@@ -46,16 +46,14 @@ class SettingsForm(forms.Form):
             "0 for never. The new model is used only if it does better on the validation split."
         ),
     )
-    requires_pass = forms.BooleanField(
-        label=_("Juniors must pass a qualifying round first"), required=False
-    )
-    pass_mark = PercentField(label=_("Pass mark, in per cent"))
     gold_share = PercentField(label=_("Per cent of gold posts mixed into normal work"))
 
 
 @study_view(Right.MANAGE, "GET", "POST")
 def study_settings(request: Request, study: Study) -> HttpResponse:
-    form = SettingsForm(posted(request), initial={name: getattr(study, name) for name in SETTINGS})
+    form = SettingsForm(
+        posted(request), initial={name: getattr(study, name) for name in SettingsForm.base_fields}
+    )
     if not can_chain(study.tree):
         del form.fields["records_chains"]
 

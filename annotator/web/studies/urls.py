@@ -1,6 +1,14 @@
 from django.urls import path
 
-from annotator.web.studies import dashboard, guide, guide_labels, projects, settings
+from annotator.web.studies import (
+    batches,
+    builder,
+    dashboard,
+    guide,
+    guide_labels,
+    projects,
+    settings,
+)
 
 in_study = [
     path("", dashboard.dashboard, name="dashboard"),
@@ -11,6 +19,9 @@ in_study = [
     path("guide/draft/", guide.guide_draft, name="guide_draft"),
     path("guide/draft/new/", guide_labels.guide_label, name="new_label"),
     path("guide/draft/labels/<str:key>/", guide_labels.guide_label, name="guide_label"),
+    path("batches/", batches.batches, name="batches"),
+    path("batches/workload/", batches.workload, name="workload"),
+    path("settings/new-study/design/", builder.design_study, name="design_study"),
     path("settings/", settings.study_settings, name="study_settings"),
     path("settings/new-study/", projects.new_study, name="new_study"),
 ]
@@ -18,4 +29,5 @@ urlpatterns = [
     path("", projects.home, name="home"),
     path("projects/", projects.projects, name="projects"),
     path("projects/new/", projects.new_project, name="new_project"),
+    path("projects/new/design/", builder.design_project, name="design_project"),
 ]

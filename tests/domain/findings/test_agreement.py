@@ -34,7 +34,7 @@ def ragged_answers(draw):
 def shared_units(answers, scope):
     """Return {rater: label set} for each unit that at least two people rated."""
     table = defaultdict(dict)
-    for item, rater, unit_count, choices in answers:
+    for item, rater, unit_count, choices, _ in answers:
         for unit, keys in enumerate(keys_by_unit(with_ancestors(choices), unit_count)):
             table[item, unit][rater] = frozenset(keys) & frozenset(SCOPES[scope] or KEYS)
     return [unit for unit in table.values() if len(unit) > 1]
@@ -138,7 +138,7 @@ def test_repeating_a_sentence_within_its_post_does_not_narrow_the_interval():
     once = single(*["aa", "bb", "ab", "bb"] * 25)
     repeated = [
         Answer(item, rater, 10, [(unit, choices[0][1]) for unit in range(10)])
-        for item, rater, _, choices in once
+        for item, rater, _, choices, _ in once
     ]
     raw = measured(once).raw
     assert measured(repeated).raw[:3] == pytest.approx(raw[:3])
@@ -169,3 +169,9 @@ def test_confusions_count_each_sentence_once_and_point_at_it():
         ("a.x", "a.y", 2, [(9, 0), (7, 0)]),
         ("", "b.z", 1, [(7, 1)]),
     ]
+
+
+def test_a_sentence_that_one_rater_never_saw_is_not_counted():
+    both = [(0, "a"), (1, "a")]
+    pairs = Ratings.of([Answer(1, 1, 2, both, unseen={1}), Answer(1, 2, 2, both)]).pairs()
+    assert pairs.unit.tolist() == [0]

@@ -45,14 +45,16 @@ def test_only_first_answers_count_even_after_a_rater_has_left(study, ada, jia, j
     drafted = jia.claims(study)
     jia.sends("draft", study, drafted["id"], **jia.answer(drafted, {0: "a"}))
     jon.sends("skip", study, jon.claims(study)["id"], reason="other")
-    ada.posts("team", study, member=jon.user.memberships.get().pk, role="junior", toggle="")
+    ada.posts("team", study, member=jon.user.memberships.get().pk, state="removed")
     assert figures() == before
     assert (before["items"], before["raw"], before["parents"]["raw"]) == (2, 0, 0.5)
     assert "I am an idiot." in sara.reads(
         "confusion", study, first="b.blaming", second="b.labeling"
     )
-    report = sara.gets("methods_report", study).context
-    assert (report["posts"], report["adjudicated"]) == ([2, 0, 0, 2], 0.5)
+    configure_study(study, actor=None, raters_per_item=5)
+    report = sara.reads("methods_report", study)
+    assert "2 final posts had 2 raters. 1 became final because their raters agreed." in report
+    assert "1 were decided by a senior" in report and "imported" not in report.partition("<main")[2]
 
 
 def test_a_rater_who_accepts_every_suggestion_stands_out(ada, jia, jon, sara):

@@ -1,0 +1,89 @@
+"""Whether the corrected estimate is right and narrower, and how fast Findings opens."""
+
+import random
+import time
+
+from annotator.formats.datasets.writers.posts import write_lines
+from benchmarks.corpora import json_lines
+from benchmarks.homes import scratch_home
+
+SAMPLED = 300
+FINAL_POSTS = 100_000
+
+
+def estimate(data):
+    """`from-labels` has no starter model, which may have learnt from this very file."""
+    rows = json_lines(data / "stressors" / "train.jsonl")
+    labelled = set(random.Random(0).sample(range(len(rows)), SAMPLED))
+    hidden = (
+        row if at in labelled else {"id": row["id"], "text": row["text"]}
+        for at, row in enumerate(rows)
+    )
+    with scratch_home() as pathways:
+        write_lines(hidden, file := pathways.folder / "posts.jsonl")
+        pathways(
+            "import_posts", file, "--project", "p", "--scheme", "from-labels", "--random-sample"
+        )
+        found = pathways("findings", "--project", "p", "--estimate")["labels"]
+    result = {"seconds": round(pathways.seconds)}
+    for key in sorted({key for row in rows for key in row["labels"]}):
+        share, truth = (
+            found[key.replace(".", "_")],
+            sum(key in row["labels"] for row in rows) / len(rows),
+        )
+        alone = share["sample"]["high"] - share["sample"]["low"]
+        result[key] = {
+            "true": round(truth, 3),
+            "interval": [round(share["low"], 3), round(share["high"], 3)],
+            "narrower": round(1 - (share["high"] - share["low"]) / alone, 3),
+        }
+    return result
+
+
+def open_pages():
+    from django.db import connection
+    from django.test import Client
+
+    from annotator.models import Study, User
+
+    study, user = (
+        Study.objects.get(),
+        User.objects.create(name="Sara", email="sara@example.invalid"),
+    )
+    study.project.memberships.create(user=user, role="senior")
+    connection.cursor().execute("VACUUM ANALYZE")
+    (client := Client(SERVER_NAME="localhost")).force_login(user)
+    client.get(f"/studies/{study.pk}/guide/")
+    seconds = {}
+    for page in ("labels/", "links/", "groups/", "time/", "posts/?label=b.labeling"):
+        started = time.monotonic()
+        response = client.get(f"/studies/{study.pk}/findings/{page}")
+        assert response.status_code == 200 and "%" in response.text
+        seconds[page.partition("/")[0]] = round(time.monotonic() - started, 2)
+    return seconds
+
+
+def speed(data):
+    from annotator.domain.studies.schemes import builtin_scheme
+
+    chance, keys = random.Random(0), [key for key in builtin_scheme("abcd").keys if "." in key]
+    rows = (
+        {
+            "text": f"Post {number}.",
+            "author": f"writer{number // 5}",
+            "date": f"2025-{chance.randint(1, 12):02}-15",
+            "group": "wxyz"[number // 5 % 4],
+            "labels": chance.sample(keys, 3),
+        }
+        for number in range(FINAL_POSTS)
+    )
+    with scratch_home() as pathways:
+        write_lines(rows, file := pathways.folder / "posts.jsonl")
+        pathways("import_posts", file, "--project", "p", "--language", "en", "--variable", "group")
+        pathways("agreement", "--project", "p")  # It screens the posts.
+        assert pathways("findings", "--project", "p")["posts"] == FINAL_POSTS
+        counted = {"count_seconds": round(pathways.seconds), "count_mb": pathways.peak_mb}
+        return counted | pathways.inside(open_pages)
+
+
+ROWS = {"estimate": estimate, "findings-speed": speed}
