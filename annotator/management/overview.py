@@ -4,7 +4,7 @@ from django.core.management import get_commands, load_command_class
 
 SECTIONS = {
     "Running": "serve demo doctor fetch_models backup restore",
-    "Projects": "import_posts export_dataset agreement erase",
+    "Projects": "import_posts export_dataset agreement findings erase",
     "Models": "train export_model import_model allow_llm",
     "Files, with nothing stored": "pathway screen predict deidentify summarize check_summary",
     "Accounts": "changepassword remove_second_factor",

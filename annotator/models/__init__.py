@@ -1,7 +1,7 @@
 from annotator.models.accounts.people import Invitation, Membership, Role, User
 from annotator.models.accounts.tokens import Token
-from annotator.models.datasets import Dataset, ExportFile
-from annotator.models.findings import AgreementCount
+from annotator.models.datasets import Dataset, ExportFile, HeldItems
+from annotator.models.findings import Analysis, ModelLabels, Variable
 from annotator.models.labelling.annotations import (
     Annotation,
     Assignment,
@@ -18,29 +18,39 @@ from annotator.models.operations.installation import Backup, Installation
 from annotator.models.operations.jobs import Job, Worker
 from annotator.models.pathways import Summary
 from annotator.models.posts.imports import Import
-from annotator.models.posts.posts import Author, Post, Split
-from annotator.models.privacy.erasure import Erasure, Quotation, Tombstone
+from annotator.models.posts.posts import Author, ContextSpeaker, Post, Split
+from annotator.models.privacy.erasure import ErasedItem, Erasure, Quotation, Tombstone
 from annotator.models.privacy.events import Event
+from annotator.models.privacy.masks import EarlierMasks, HandMask, NeverMasked
+from annotator.models.studies.batches import Batch, UnreadLanguage
 from annotator.models.studies.projects import Project
 from annotator.models.studies.studies import Scheme, Study
-from annotator.models.triage import Flag
+from annotator.models.triage import Delivery, Flag, FlagEntry, ProjectScreen, Sample, SampledPost
 
 __all__ = [
-    "AgreementCount",
+    "Analysis",
     "Annotation",
     "Assignment",
     "Author",
     "Backup",
+    "Batch",
     "CachedReply",
     "CalibrationRound",
+    "ContextSpeaker",
     "Dataset",
+    "Delivery",
+    "EarlierMasks",
     "Embedding",
     "Endpoint",
+    "ErasedItem",
     "Erasure",
     "Event",
     "ExportFile",
     "Flag",
+    "FlagEntry",
     "Gold",
+    "HandMask",
+    "HeldItems",
     "Import",
     "Installation",
     "Invitation",
@@ -48,14 +58,19 @@ __all__ = [
     "Job",
     "Mark",
     "Membership",
+    "ModelLabels",
+    "NeverMasked",
     "Post",
     "Prediction",
     "Project",
+    "ProjectScreen",
     "Prompt",
     "Qualification",
     "Question",
     "Quotation",
     "Role",
+    "Sample",
+    "SampledPost",
     "Scheme",
     "Split",
     "Study",
@@ -64,6 +79,8 @@ __all__ = [
     "Token",
     "Tombstone",
     "TrainedModel",
+    "UnreadLanguage",
     "User",
+    "Variable",
     "Worker",
 ]
