@@ -39,10 +39,10 @@ def make_team():
 
 def recount():
     from annotator.models import Study
-    from annotator.pipelines.findings.agreement import store_count
+    from annotator.pipelines.findings.analyses import renew
 
     started = time.monotonic()
-    count = store_count(Study.objects.get())
+    count = renew(Study.objects.get(), "agreement")
     return {
         "recount_seconds": round(time.monotonic() - started, 1),
         "double_rated": count.figures["scopes"]["overall"]["items"],
