@@ -1,5 +1,7 @@
 """What a senior does with a flag. Each step joins its history, and none undoes a colleague's."""
 
+from typing import Any
+
 from django.db import transaction
 from django.http import Http404
 from django.utils import timezone
@@ -44,7 +46,7 @@ def _lock(flag: Flag, actor: User) -> Flag:
     raise Http404
 
 
-def _move(flag: Flag, state: str, step: str, actor: User, note: str = "", **outcome: str) -> None:
+def _move(flag: Flag, state: str, step: str, actor: User, note: str = "", **outcome: Any) -> None:
     flag.state, flag.needs_notice = state, False
     flag.handled_by, flag.handled_at = actor, timezone.now()
     flag.save()

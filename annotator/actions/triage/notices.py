@@ -47,7 +47,7 @@ def _owe_notices(project: Project) -> None:
     Flag.objects.filter(pk__in=list(lateness)).update(needs_notice=False)
     overdue = sum(lateness.values())
     for user_id in recipients(project, is_overdue=bool(overdue)):
-        delivery, _ = project.deliveries.get_or_create(user_id=user_id)
+        delivery, _ = project.deliveries.get_or_create(user_id=user_id)  # type: ignore[misc]
         Delivery.objects.filter(pk=delivery.pk).update(
             new=F("new") + len(lateness) - overdue, overdue=F("overdue") + overdue
         )

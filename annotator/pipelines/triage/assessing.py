@@ -20,13 +20,12 @@ def assess(texts: Iterable[str], project_id: UUID | None = None) -> Iterator[Ass
     Give it unmasked texts: a wrong mask could hide the very words, and masking may be unavailable.
     """
     chosen = ProjectScreen.of(project_id) if project_id else ProjectScreen()
+    adjustment = bytes(chosen.adjustment) if chosen.adjustment else None
     for batch in batched(texts, BATCH):
         cuts = list(map(sentence_spans, batch))
         posts = [[text[a:b] for a, b in spans] for text, spans in zip(batch, cuts, strict=True)]
         with explained():
-            screen = shipped_screen().with_adjustment(
-                chosen.adjustment and bytes(chosen.adjustment)
-            )
+            screen = shipped_screen().with_adjustment(adjustment)
             verdicts = screen.judge(posts, None, Sensitivity(chosen.sensitivity))
         for text, spans, verdict in zip(batch, cuts, verdicts, strict=True):
             phrases = risk_phrases(text)

@@ -10,7 +10,7 @@ from annotator.access import Right, access_post, visible_items
 from annotator.actions.triage.flags import escalate
 from annotator.actions.triage.handling import close_flag, take_flag
 from annotator.domain.errors import Conflict
-from annotator.models import Flag, Study
+from annotator.models import Flag, Item, Study
 from annotator.models.triage import ProjectScreen
 from annotator.queries.posts.timelines import IN_ORDER
 from annotator.queries.triage.flags import (
@@ -123,7 +123,7 @@ def author(request: Request, study: Study, post_id: int) -> HttpResponse:
     posts = found.posts.select_related("flag").defer("original").order_by(*IN_ORDER)
     is_flags_only = "flags" in request.GET
     page = page_of(request, posts.exclude(flag=None) if is_flags_only else posts)
-    timelines = []
+    timelines: list[Item] = []
     for sibling in study.project.studies.filter(is_timeline=True):
         sibling.role = study.role
         timelines += visible_items(request.user, sibling).filter(post__author=found)
