@@ -111,6 +111,12 @@ def test_a_spanish_timeline_from_subject_files_to_an_adjudicated_label(opens, ad
             page.locator(".course circle:not(.distortion)").count() == 3
             and page.locator(".course .distortion").count()
         )
+        if junior is jia:  # The reason must outlast the draft that is saved a moment later.
+            page.locator("#palette [data-key=high]").click()
+            page.locator('[data-action="submit"]').click()
+            expect(page.locator("#problem")).to_contain_text("primer mensaje")
+            page.wait_for_timeout(1500)
+            expect(page.locator("#problem")).to_be_visible()
         page.keyboard.type(keys)
         looks_right(page, "timeline")
         page.keyboard.press("Enter")

@@ -220,6 +220,8 @@ def test_raters_mark_an_onset_and_a_different_one_is_a_dispute(ada, jia, jon, sa
             "message"
         ]
     )
+    needless = jia.answer(jia.claims(study), {0: "control"}, onset=first.pk)
+    assert "takes none" in jia.sends("submit", study, seat["id"], **needless).json()["message"]
     jia.submits(item, {0: "depressed"}, onset=first.pk)
     jon.submits(item, {0: "depressed"}, onset=second.pk)
     assert [found.dispute for found in sara.disputes(study)] == ["onset"]
