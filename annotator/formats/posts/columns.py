@@ -82,6 +82,8 @@ def role_of(name: str) -> str | None:
 
 
 def exact_id(value: Any) -> str:
+    if type(value) is int:
+        return str(value)
     text = cell_text(value).strip()
     is_rounded = "+" in text and _ROUNDED.fullmatch(text)
     if is_rounded or (isinstance(value, float) and abs(value) >= 1e15):

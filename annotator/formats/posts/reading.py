@@ -73,7 +73,11 @@ def _records_of(
                 continue
             check_text(record.text)
             check_text(
-                f"{record.id}{record.author}{record.conversation}{record.speaker}{record.replies_to}"
+                record.id
+                + record.author
+                + record.conversation
+                + record.speaker
+                + (record.replies_to or "")
             )
         except Refusal as cause:
             yield Rejection(place, cause)

@@ -42,6 +42,12 @@ class Labelling(NamedTuple):
     chains: Sequence[Sequence[int]] | None = None  # Of units, in our own exports.
 
 
+class PartSummary(NamedTuple):
+    text: str
+    part: str = ""  # Empty for the whole post.
+    chain: int = 0
+
+
 @dataclass(slots=True)
 class Record:
     text: str
@@ -52,7 +58,7 @@ class Record:
     written_at: datetime | None = None
     spans: Sequence[Span] | None = None  # The units, where the file gives them.
     labellings: Sequence[Labelling] = ()
-    summaries: Mapping[str, str] | None = None  # By part; "" for the whole post.
+    summaries: Sequence[PartSummary] = ()
     extra: Row | None = None
     is_onset: bool = False  # In a labelled timeline, the message at which one could tell.
     conversation: str = ""

@@ -15,7 +15,15 @@ from annotator.formats.posts.labels import (
     seems_labels,
     ticked,
 )
-from annotator.formats.posts.records import MISFITS, Producer, Reading, Record, Row, cell_text
+from annotator.formats.posts.records import (
+    MISFITS,
+    PartSummary,
+    Producer,
+    Reading,
+    Record,
+    Row,
+    cell_text,
+)
 
 OPENING_TURNS = 5
 _WITHOUT_LABELS = {"text", "id", "conversation", "speaker", "turn", "reply_to"}
@@ -134,7 +142,9 @@ class RowReader:
         if "language" in values:
             record.language = cell_text(values["language"])
         if "summary" in values and (summary := cell_text(values["summary"]).strip()):
-            record.summaries = {"": summary}
+            record.summaries = [PartSummary(summary)]
+        if row.keys() <= self.used and not self.variables:
+            return
         kept = row if self.producer.extras is None else self.producer.extras
         record.extra = {name: row[name] for name in kept if name not in self.used and name in row}
         for name, column in self.variables.items():

@@ -12,6 +12,7 @@ from annotator.access import Right, access_item, may, visible_annotations
 from annotator.actions.labelling.calibration import make_gold
 from annotator.actions.studies.guide import add_example
 from annotator.domain.choices import keys_by_unit
+from annotator.domain.pathways.chains import can_chain
 from annotator.models import Annotation, Event, Gold, Study, User
 from annotator.queries.labelling.answers import has_rated, item_version, with_choices
 from annotator.queries.labelling.reviews import may_decide
@@ -79,6 +80,7 @@ def post(request: Request, study: Study, item_id: int) -> HttpResponse:
         ),
         "is_gold": bool(gold),
         "may_decide": may(study, Right.REVIEW) and may_decide(request.user, item),
+        "has_pathways": can_chain(study.tree),
         "version": item_version(item),
         "earlier": None if study.is_timeline else earlier_for(request, item.post),
     }

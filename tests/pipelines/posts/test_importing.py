@@ -286,3 +286,14 @@ def test_a_file_can_release_a_variable_and_be_a_random_sample(imports):
     assert (study.project.variables.get().name, study.batches.get().items.count()) == ("lang", 1)
     with pytest.raises(Refusal, match="no column called “arm”"):
         imports(rows, "--variable", "arm")
+
+
+def test_chains_and_their_summaries_come_back(imports):
+    units = [{"start": 0, "end": 7, "labels": ["a"]}, {"start": 8, "end": 14, "labels": ["a"]}]
+    summaries = [{"part": "a", "text": "A fall."}, {"part": "a", "text": "A loss.", "chain": 1}]
+    imports(
+        [{"text": "I fell. I lost", "units": units, "chains": [[0], [1]], "summaries": summaries}]
+    )
+    item = Item.objects.get()
+    assert (item.final.chains, item.needs_summary) == ([[0], [1]], False)
+    assert dict(item.summaries.values_list("chain", "text")) == {0: "A fall.", 1: "A loss."}

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from annotator.domain.errors import Refusal
+from annotator.domain.pathways.chains import MOST_CHAINS
 from annotator.formats.datasets.writers.tables import LABEL_SEPARATOR, SUMMARY_COLUMNS, unescaped
 from annotator.formats.offsets import checked_span
 from annotator.formats.posts.records import (
@@ -11,6 +12,7 @@ from annotator.formats.posts.records import (
     MISFITS,
     Labelling,
     Mark,
+    PartSummary,
     Producer,
     Record,
     Row,
@@ -58,7 +60,14 @@ def _annotate(record: Record, row: Row, columns: Sequence[str]) -> None:
             Labelling(marks(final), note=row.get("reason") or "", chains=_chains(row))
         )
     record.spans, record.labellings = spans, labellings if columns else ()
-    record.summaries = {entry["part"]: entry["text"] for entry in row.get("summaries") or []}
+    record.summaries = [
+        PartSummary(
+            entry["text"] + "",
+            entry["part"] + "",
+            range(MOST_CHAINS).index(entry.get("chain") or 0),
+        )
+        for entry in row.get("summaries") or []
+    ]
     record.is_onset = bool(row.get("is_onset"))
     restore(record, row)
 

@@ -3,10 +3,12 @@
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import Any, TypedDict
 
 import orjson
 from django.db import connection
+from psycopg.adapt import PyFormat
 
 from annotator.domain.choices import Span
 from annotator.domain.errors import Refusal, gettext_noop
@@ -32,7 +34,8 @@ LANGUAGE_NAMES = {"chinese": "zh", "中文": "zh", "english": "en", "spanish": "
 COLUMNS = {
     "line": "bigint",
     "fingerprint": "uuid",
-    "old_fingerprint": "uuid",  # Null for an export of a stored post.
+    "old_fingerprint": "uuid",  # As version 1 made it. Null where no post could have it.
+    "is_masked_copy": "bool",  # An export of a stored post.
     "text_digest": "uuid",
     "pseudonym": "text",
     "external_id": "text",
@@ -87,9 +90,15 @@ class Staging:
         self._options, self._reject = options, reject
         self._said: Counter[tuple[bytes, str]] = Counter()
         self._lines = 0
+        self._has_past = study.project.posts.exists() or study.project.tombstones.exists()
+        self._sealed_handle = lru_cache(BATCH_ROWS)(encrypt)
 
     def fill(self, entries: Iterable[Record | Rejection]) -> None:
         with connection.cursor() as cursor:
+            # For a named type, psycopg would otherwise pick its one dumper that is written in Python.
+            cursor.adapters.register_dumper(
+                None, cursor.adapters.get_dumper(bytes, PyFormat.BINARY)
+            )
             columns = ", ".join(f"{name} {kind}" for name, kind in COLUMNS.items())
             cursor.execute(f"CREATE TEMPORARY TABLE staged ({columns}) ON COMMIT DROP")
             for batch in _batches(entries):
@@ -151,15 +160,16 @@ class Staging:
             answers = list(self._answers(record, spans))
         summaries = None
         if record.summaries:
-            check_text("".join(record.summaries.values()))
-            summaries = {part: self.mask(summary) for part, summary in record.summaries.items()}
+            check_text("".join(one.part + one.text for one in record.summaries))
+            summaries = [one._asdict() | {"text": self.mask(one.text)} for one in record.summaries]
         extra = _extra(record.extra) if record.extra else None
         digests = extra and {name: cell_digest(project, value) for name, value in extra.items()}
         self._lines += 1
         return (
             self._lines,
             known.fingerprint.bytes if known.fingerprint else fingerprint,
-            None if known.fingerprint else keyed_digest(project, record.id, author, text),
+            keyed_digest(project, record.id, author, text) if self._has_past else None,
+            bool(known.fingerprint),
             keyed_digest(project, text.strip()),
             known.pseudonym,
             record.id,
@@ -172,7 +182,7 @@ class Staging:
             _as_json(spans),
             _as_json(answers),
             _as_json(summaries),
-            encrypt(author) if author else None,
+            self._sealed_handle(author) if author else None,
             encrypt(orjson.dumps(extra).decode()) if extra else None,
             record.is_onset,
             *turn,
@@ -196,7 +206,7 @@ class Staging:
             speaker,
             record.turn,
             record.replies_to,
-            not record.conversation,
+            bool(record.replies_to and not record.conversation),
             is_context,
         )
 

@@ -22,7 +22,8 @@ _DROP_ERASED = """
 # Version 1 made fingerprints with the white space and without the date.
 _MATCH_OLD_POSTS = """
     UPDATE staged SET fingerprint = old_fingerprint FROM annotator_post post
-    WHERE post.project_id = %(project)s AND post.fingerprint = staged.old_fingerprint
+    WHERE old_fingerprint IS NOT NULL AND NOT is_masked_copy
+      AND post.project_id = %(project)s AND post.fingerprint = staged.old_fingerprint
       AND post.written_at IS NOT DISTINCT FROM staged.written_at
 """
 _FRESH = """
@@ -38,7 +39,7 @@ _RESPACED_ROWS = """
     FROM staged own
          LEFT JOIN annotator_post post ON post.project_id = %(project)s AND post.fingerprint = own.fingerprint
          LEFT JOIN (staged first JOIN fresh USING (line)) ON first.fingerprint = own.fingerprint
-    WHERE own.spans IS NOT NULL AND own.old_fingerprint IS NOT NULL
+    WHERE own.spans IS NOT NULL AND NOT own.is_masked_copy
       AND NOT EXISTS (SELECT FROM fresh WHERE line = own.line)
       AND (own.text_digest, length(own.original))
           <> (coalesce(post.text_digest, first.text_digest), length(coalesce(post.original, first.original)))
@@ -58,7 +59,7 @@ _ANSWERS = """
     CREATE TEMPORARY TABLE answers ON COMMIT DROP AS
     SELECT DISTINCT ON (2, answer.rater) line, coalesce(anchor, fingerprint) AS fingerprint,
            spans::jsonb, answer.*, NULL::bigint AS rater_id, CASE WHEN is_onset THEN fingerprint END AS onset,
-           coalesce(summaries::jsonb - '' <> '{}', false) AS brings_parts
+           coalesce(summaries::jsonb @? '$[*] ? (@.part != "")', false) AS brings_parts
     FROM staged LEFT JOIN anchors USING (pseudonym),
          jsonb_to_recordset(answers::jsonb) answer(rater text, is_skip bool, note text, choices jsonb, chains jsonb)
     WHERE answers IS NOT NULL ORDER BY 2, answer.rater, line;
@@ -223,11 +224,11 @@ _LABELLED_POSTS = """
         WHERE answers IS NOT NULL)
 """
 _SUMMARIES = """
-    INSERT INTO annotator_summary (item_id, part, state, basis, drafted, text, source, failure)
-    SELECT item.id, left(summary.key, 60), 'imported', '[]', '[]', summary.value, '', ''
+    INSERT INTO annotator_summary (item_id, chain, part, state, basis, drafted, text, source, failure)
+    SELECT item.id, summary.chain, left(summary.part, 60), 'imported', '[]', '[]', summary.text, '', ''
     FROM staged JOIN annotator_post post USING (fingerprint)
          JOIN annotator_item item ON item.post_id = post.id AND item.study_id = %(study)s,
-         jsonb_each_text(summaries::jsonb) summary
+         jsonb_to_recordset(summaries::jsonb) summary(text text, part text, chain int)
     WHERE summaries IS NOT NULL AND post.project_id = %(project)s ORDER BY line ON CONFLICT DO NOTHING
 """
 

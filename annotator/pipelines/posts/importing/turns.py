@@ -7,15 +7,19 @@ from annotator.formats.posts.records import Record
 from annotator.models.privacy.encryption import pseudonym_of
 
 _FOLLOW_REPLIES = """
-    WITH RECURSIVE thread(external_id, conversation) AS (
-        SELECT external_id, conversation FROM staged own WHERE follows_parent AND external_id <> ''
-          AND NOT EXISTS (SELECT FROM staged WHERE external_id = own.replies_to AND external_id <> '')
+    CREATE TEMPORARY TABLE replies ON COMMIT DROP AS
+    SELECT line, external_id, replies_to, conversation FROM staged WHERE follows_parent;
+    CREATE INDEX ON replies (replies_to);
+    ANALYZE replies;
+    WITH RECURSIVE thread(line, external_id, conversation) AS (
+        SELECT line, external_id, conversation FROM replies own
+        WHERE NOT EXISTS (SELECT FROM replies WHERE external_id = own.replies_to)
         UNION
-        SELECT reply.external_id, thread.conversation
-        FROM thread JOIN staged reply ON reply.replies_to = thread.external_id
-        WHERE follows_parent AND reply.external_id <> '')
+        SELECT reply.line, reply.external_id, thread.conversation FROM thread, LATERAL (
+            SELECT line, external_id FROM replies WHERE replies_to = thread.external_id OFFSET 0) reply)
     UPDATE staged SET conversation = thread.conversation FROM thread
-    WHERE follows_parent AND replies_to = thread.external_id AND staged.conversation <> thread.conversation
+    WHERE staged.line = thread.line AND staged.conversation <> thread.conversation;
+    DROP TABLE replies
 """
 # A conversation lies where the file says, else where it lies already, else with one of its authors:
 # whoever opened a thread, or the newest labelled speaker, since a therapist is in every session.
