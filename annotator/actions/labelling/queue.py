@@ -11,7 +11,6 @@ from django.utils import timezone
 
 from annotator.access import Right, member_with
 from annotator.actions.labelling.releasing import release_forbidden_seats
-from annotator.actions.labelling.releasing import release_seats as release_seats
 from annotator.actions.triage.exposure import count_exposure, takes_flagged_now
 from annotator.domain.labelling.suggestions import likeliest_subtypes
 from annotator.models import Assignment, Gold, Item, Membership, Post, Role, Split, Study, User

@@ -136,6 +136,3 @@ def pause_gold(item_ids: Iterable[int]) -> None:
     """An item whose labels are in doubt cannot be a yardstick, so take it out of raters' hands."""
     seats = Assignment.objects.filter(item__in=item_ids, status__in=UNFINISHED)
     seats.exclude(purpose=Assignment.Purpose.WORK).update(status=Assignment.Status.WITHDRAWN)
-
-
-drop_gold = pause_gold

@@ -18,14 +18,14 @@ export class Choices {
   }
 
   remember(unit) {
-    this.past.push(structuredClone([unit, this.labels, this.offered, this.unsure]));
+    this.past.push(structuredClone([unit, this.labels, this.offered, this.unsure, this.chains]));
   }
 
   /** Returns the sentence that changed. */
   undo() {
     if (!this.past.length) return undefined;
     let unit;
-    [unit, this.labels, this.offered, this.unsure] = this.past.pop();
+    [unit, this.labels, this.offered, this.unsure, this.chains] = this.past.pop();
     return unit;
   }
 

@@ -6,7 +6,7 @@ import { buttons } from "./chips.js";
 import { Kept } from "./kept.js";
 import { Labeller } from "./labeller.js";
 import { say, setProblem } from "./problems.js";
-import { isSame } from "./text.js";
+import { isSame, textIn } from "./text.js";
 
 const byId = (id) => document.getElementById(id);
 const dispute = JSON.parse(byId("dispute").textContent);
@@ -55,6 +55,7 @@ function toggle(selector) {
 
 const decision = () => ({
   labels: labeller.choices.labels,
+  chains: labeller.choices.chains,
   reason: reason.value,
   version: dispute.version,
   onset: timeline?.onset,
@@ -93,7 +94,13 @@ function start() {
       marks: dispute.onsets.map((post, side) => ({ post, text: `${word("rater")} ${side + 1}` })),
       labeller,
     });
-  labeller.start(labels, { offered });
+  const chaining = {
+    texts: dispute.spans.map((span) => textIn(dispute.text, span)),
+    language: dispute.language,
+    chains: copy?.version === dispute.version ? copy.chains : dispute.chains,
+    sides: dispute.chain_sides,
+  };
+  labeller.start(labels, { offered, chaining });
   byId("moved").hidden = !copy || copy.version === dispute.version || Boolean(copy.wasCut);
   if (copy) say("kept");
 }
@@ -112,7 +119,7 @@ function send(address, body, onward) {
 
 function submit() {
   if (!labeller.isComplete()) return;
-  send(url, decision(), (reply) => {
+  send(url, { ...decision(), chains: labeller.chaining.value }, (reply) => {
     kept.forget();
     location.assign(dispute.is_final ? postUrl : reply.url);
   });

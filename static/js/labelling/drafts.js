@@ -3,11 +3,14 @@
 import { call, isPassing, RETRY_MS, randomName } from "../server.js";
 import { Kept } from "./kept.js";
 import { say, setProblem } from "./problems.js";
+import { isSame } from "./text.js";
 
 const PAUSE_MS = 500;
 const TAB = randomName();
 const gist = (work) =>
   JSON.stringify([work?.labels, work?.decided, work?.unsure, work?.note.trim(), work?.onset ?? 0]);
+const saysTheSame = (own, other) =>
+  gist(own) === gist(other) && (!own.chains || isSame(own.chains, other.chains));
 
 export class Drafts {
   /**
@@ -81,7 +84,7 @@ export class Drafts {
 
   failed(problem) {
     this.rival = problem.seat;
-    if (this.rival && (this.isSent || gist(this.rival.draft) === gist(this.work)))
+    if (this.rival && (this.isSent || saysTheSame(this.work, this.rival.draft)))
       return this.takeTheirs();
     this.hasFailed = true;
     say("not_saved");

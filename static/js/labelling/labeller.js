@@ -1,6 +1,7 @@
 // What the workbench and the review desk share: the current sentence, the palette and the keys.
 
 import { element } from "../elements.js";
+import { Chaining } from "../pathways/chaining.js";
 import { word } from "../server.js";
 import { buttons, chips, palette, subtypesOf } from "./chips.js";
 import { Choices, rootOf } from "./choices.js";
@@ -28,6 +29,7 @@ export class Labeller {
   }) {
     Object.assign(this, { onChange, onGuide, onRender, atIssue });
     this.stop();
+    this.chaining = new Chaining(this);
     this.actions = {
       next: () => this.go(this.unit + 1),
       previous: () => this.go(this.unit - 1),
@@ -38,6 +40,7 @@ export class Labeller {
       note: () => document.getElementById("note").focus(),
       keys: () => document.getElementById("keys").showModal(),
       reload: () => location.reload(),
+      ...this.chaining.actions,
       ...actions,
     };
     this.keys = {
@@ -52,6 +55,7 @@ export class Labeller {
       "/": "split",
       "?": "keys",
       enter: "submit",
+      ...this.chaining.keys,
       ...keys,
     };
     document.addEventListener("keydown", (event) => this.onKey(event));
@@ -70,10 +74,11 @@ export class Labeller {
   }
 
   /** `likely` lists each sentence's likeliest subtypes. */
-  start(labels, { unit, likely = [], ...options }) {
+  start(labels, { unit, likely = [], chaining, ...options }) {
     this.choices = new Choices(labels, { ...options, ...rules });
     this.sentences = [...document.querySelectorAll("[data-unit]")];
     Object.assign(this, { likely, pointsAtUnanswered: false, guided: undefined });
+    this.chaining.start(chaining);
     setProblem("choice", null);
     // A new post is read from its top, without the menu that a narrow screen has above it.
     if (unit === undefined) document.querySelector(".head").scrollIntoView();
@@ -151,7 +156,7 @@ export class Labeller {
   isComplete() {
     if (!this.sentences.length) return false;
     const [first] = this.choices.unanswered;
-    if (first === undefined) return true;
+    if (first === undefined) return this.chaining.isComplete();
     this.pointsAtUnanswered = true;
     setProblem("choice", { kind: "undecided" });
     this.go(first);
@@ -267,6 +272,7 @@ export class Labeller {
       this.pointsAtUnanswered = false;
       setProblem("choice", null);
     }
+    this.chaining.render();
     this.onRender();
   }
 

@@ -103,7 +103,13 @@ function display(draft, unit) {
       .filter((key) => buttons.has(key)),
   );
   const offered = carried.map((keys, unit) => (keys.length ? keys : seat.suggestions?.[unit]));
-  labeller.start(labels, { unit, offered, unsure: draft?.unsure, likely: seat.likely });
+  const chaining = {
+    texts: seat.spans.map((span) => textIn(seat.text, span)),
+    language: seat.language,
+    chains: draft?.chains,
+    suggested: seat.suggested_chains,
+  };
+  labeller.start(labels, { unit, offered, chaining, unsure: draft?.unsure, likely: seat.likely });
 }
 
 /** The post, or the work on it, is no longer what the page shows. */
@@ -122,11 +128,12 @@ function onMoved(present) {
 }
 
 function work() {
-  const { labels, offered, unsure } = labeller.choices;
+  const { labels, offered, unsure, chains } = labeller.choices;
   return {
     labels: labels.map((keys, unit) => keys ?? (offered[unit] ? carried[unit] : [])),
     decided: labels.map((keys) => keys !== null),
     unsure,
+    chains,
     note: note.value,
     seconds,
     spans: seat.spans,
@@ -207,7 +214,7 @@ async function mask() {
 function submit() {
   if (drafts.rival || !labeller.isComplete()) return;
   countTime();
-  finish("submit/", () => drafts.body(work()), "submitted");
+  finish("submit/", () => drafts.body({ ...work(), chains: labeller.chaining.value }), "submitted");
 }
 
 function finish(path, body, confirmation) {

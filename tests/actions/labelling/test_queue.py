@@ -142,7 +142,7 @@ def test_seniors_can_prioritise_and_assign_what_they_find(study, ada, jia, jon, 
 def test_a_removed_rater_frees_their_seat_and_keeps_their_work(study, ada, jia, jon):
     first, second = ada.adds_posts(study, "I cannot sleep.", "I cannot eat.")
     jia.submits(first, {0: "a"})
-    ada.posts("team", study, member=jia.user.memberships.get().pk, role="junior", toggle="")
+    ada.posts("team", study, member=jia.user.memberships.get().pk, state="removed")
     assert jia.gets("workbench", study).status_code == 404
     assert not second.assignments.filter(rater=jia.user).exists()
     assert first.annotations.get().author == jia.user

@@ -12,6 +12,10 @@ from annotator.queries.labelling.eligibility import stranded_items
 from annotator.queries.labelling.reviews import disputed_items
 
 
+def grounds_of(item):
+    return item.post.text, item.spans, item.final.choices, item.final.chains, item.study.scheme_id
+
+
 @dataclass
 class Ledger:
     study_id: object
@@ -22,7 +26,7 @@ class Ledger:
     questions: set = field(default_factory=set)
     escalated: set = field(default_factory=set)
     masked: set = field(default_factory=set)
-    signed: dict = field(default_factory=dict)  # By summary: its text.
+    signed: dict = field(default_factory=dict)  # By summary: what it rested on when it was signed.
     gold: set = field(default_factory=set)
     finished: set = field(default_factory=set)  # (rater, item, round)
     opted_out: set = field(default_factory=set)
@@ -112,8 +116,12 @@ class Ledger:
         assert self.gold <= set(Gold.objects.values_list("item", flat=True))
         for item in Item.objects.filter(pk__in=[item for item, _ in self.masked]):
             assert not any(word in item.post.text for pk, word in self.masked if pk == item.pk)
-        for summary in Summary.objects.filter(pk__in=self.signed):
-            assert len(summary.text) == len(self.signed[summary.pk])  # A mask keeps the length.
+        for pk, grounds in list(self.signed.items()):
+            summary = Summary.objects.get(pk=pk)
+            if summary.item.final and grounds_of(summary.item) != grounds:
+                del self.signed[pk]
+            elif summary.item.final and not summary.item.needs_summary:
+                assert summary.state == "signed", "voided though nothing changed"
         for seat_id, (user, item_id, number, body) in list(self.drafts.items()):
             item = Item.objects.get(pk=item_id)
             seat = (

@@ -50,7 +50,7 @@ from annotator.queries.labelling.answers import item_version
 from annotator.queries.labelling.reviews import disputed_items
 from annotator.queries.posts.timelines import posts_of
 from annotator.web.labelling.payloads import seat_for_page
-from tests.actions.labelling.machine.ledger import Ledger
+from tests.actions.labelling.machine.ledger import Ledger, grounds_of
 from tests.cast import Person, work_off
 
 MINUTES = float(os.environ.get("MACHINE_MINUTES", "0"))
@@ -346,7 +346,7 @@ class Team(RuleBasedStateMachine):
         if summary := pick(Summary.objects.filter(state="draft").order_by("item", "pk"), summary):
             options = {"confirmed": set(range(9)), "based_on": summary.revision, "actor": self.ada}
             if self.attempts(sign_summary, summary.item, summary.part, **options):
-                self.ledger.signed[summary.pk] = summary.text
+                self.ledger.signed[summary.pk] = grounds_of(summary.item)
 
     @rule()
     def undo_an_import(self):
