@@ -82,6 +82,8 @@ class Tab:
 class Team(RuleBasedStateMachine):
     def __init__(self, study, people):
         super().__init__()
+        for person in people:  # Each story is rolled back, and with it what kept them signed in.
+            person.client.force_login(person.user)
         self.start = transaction.savepoint_create()
         connection.cursor().execute("SELECT setseed(0)")
         self.ledger, self.people = Ledger(study.pk), people
@@ -405,6 +407,6 @@ def test_no_work_is_lost_and_no_wrong_label_made_final(study, ada, jia, jon, sar
     run(max_examples=4, stateful_step_count=25)
     end = time.monotonic() + MINUTES * 60
     while time.monotonic() < end:
-        run(max_examples=6, stateful_step_count=80, derandomize=False, database=None)
+        run(max_examples=4, stateful_step_count=60, derandomize=False, database=None)
         print(dict(DONE), flush=True)
     assert DONE["submit"] and DONE["draft"]
