@@ -51,7 +51,6 @@ def _change_member(request: Request, study: Study) -> HttpResponse:
     sent = request.POST
     membership = get_object_or_404(study.project.memberships, pk=number_in(sent, "member"))
     is_active = {"restored": True, "removed": False}.get(sent.get("state", ""))
-    is_active = False if "toggle" in sent else is_active
     role = sent.get("role") if is_active is None and sent.get("role") in Role.values else None
     change_membership(
         membership, role=role, is_active=is_active, based_on=sent.get("version"), actor=request.user

@@ -108,11 +108,11 @@ def test_a_hang_shows_as_a_stall_and_its_timeouts_are_billed(
     meanwhile(
         monkeypatch,
         lambda: Endpoint.objects.get().trouble,
-        lambda: pages.append(ada.reads("llm_state", study)),
+        lambda: pages.append(ada.reads("dashboard", study)),
     )
 
     assert runs(job) == "failed" and "has stalled" in pages[0]
-    assert "did not answer in time" in ada.reads("llm_state", study)
+    assert "did not answer in time" in ada.reads("dashboard", study)
     assert [call["outcome"] for call in calls()] == ["timeout"] * 2
     assert Endpoint.objects.get().tokens_used == sum(call["tokens"] for call in calls()) > 2000
 
@@ -122,13 +122,13 @@ def test_a_hang_shows_as_a_stall_and_its_timeouts_are_billed(
 
 def test_the_budget_is_hard_and_raising_it_resumes_the_work(study, ada, job, chat_server):
     Endpoint.objects.update(token_budget=3200)
-    assert runs(job) == "failed" and "budget is used up" in ada.reads("llm_state", study)
+    assert runs(job) == "failed" and "budget is used up" in ada.reads("dashboard", study)
     assert 0 < len(chat_server.requests) < 6 and Endpoint.objects.get().tokens_used <= 3200
 
     allows(ada, study, chat_server)
     work_off(models=True)
     assert len(chat_server.requests) == Prediction.objects.count() == 6
-    assert "budget" not in ada.reads("llm_state", study)
+    assert "budget" not in ada.reads("dashboard", study)
 
 
 def test_calls_at_once_are_counted_across_workers(study, job, chat_server, monkeypatch):

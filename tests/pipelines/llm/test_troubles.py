@@ -31,7 +31,7 @@ def test_each_trouble_is_named_and_the_work_goes_on_after_a_retry(study, ada, ch
     for words, reply in TROUBLES.items():
         chat_server.always(lambda _, reply=reply: reply)
         labels_with(ada, study)
-        assert words in ada.reads("llm_state", study)
+        assert words in ada.reads("dashboard", study)
         assert words in Job.objects.latest("created_at").error_text
         assert not Prediction.objects.exists()
 
