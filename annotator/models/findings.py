@@ -2,7 +2,6 @@ from django.db import models
 
 from annotator.models.labelling.items import Item
 from annotator.models.privacy.derived import FromPosts, Redaction
-from annotator.models.studies.batches import Batch as Batch
 from annotator.models.studies.projects import Project
 from annotator.models.studies.studies import Study
 
@@ -38,9 +37,6 @@ class Analysis(models.Model):
         if not redaction.hide:
             cls.objects.filter(study__project=redaction.project_id).delete()
         return 0
-
-
-AgreementCount = Analysis
 
 
 class Variable(models.Model):

@@ -41,6 +41,9 @@ def release_variable(project: Project, column: str, *, actor: User | None) -> No
             gettext_noop("A project can have at most %(most)s variables."), most=MOST_VARIABLES
         )
     if is_new:
+        Analysis.objects.filter(study__project=project).exclude(
+            kind__in=[Analysis.Kind.AGREEMENT, Analysis.Kind.ESTIMATE]
+        ).delete()
         record("variable.released", variable, actor=actor, project_id=project.pk, column=column)
 
 

@@ -178,6 +178,7 @@ def dissolve_batch(batch: Batch, *, actor: User) -> None:
     require(actor, study.project_id, Right.REVIEW)
     seats = study.assignments.filter(item__batches=batch, purpose=Assignment.Purpose.WORK)
     reserved = seats.filter(status=Assignment.Status.RESERVED, rater__in=batch.raters.all())
+    reserved = reserved.exclude(item__in=study.rounds.filter(items__isnull=False).values("items"))
     locked = list(reserved.select_for_update(of=["self"]).values_list("pk", flat=True))
     begun = seats.exclude(pk__in=locked).filter(round=F("item__round")).values("item")
     unopened = Assignment.objects.filter(pk__in=locked)

@@ -84,6 +84,32 @@ class ScaleAgreement(TypedDict):
     within_tolerance: float | None  # The share of pairs.
 
 
+class Coefficient(TypedDict):
+    value: float | None
+    low: float | None
+    high: float | None
+    why_undefined: str
+
+
+class Agreed(TypedDict):
+    items: int
+    units: int
+    uses: int
+    alpha_nominal: Coefficient
+    alpha_masi: Coefficient
+    fleiss: Coefficient
+    raw: Coefficient
+    positive: Coefficient
+
+
+class AgreementFigures(TypedDict):
+    """The part of a count of agreement that reports and programs read."""
+
+    scopes: dict[str, Agreed]  # Overall, by level of the scheme, on chains, and by condition.
+    labels: dict[str, Agreed]
+    scales: dict[str, ScaleAgreement]
+
+
 def more_labels_needed(estimate: Estimate, margin: float) -> int:
     """For every interval to be within ± `margin`. Its square goes with 1/n − 1/N."""
     sampled, posts = estimate["sampled"], estimate["posts"]

@@ -244,7 +244,8 @@ def _with_points(labels: list[Label]) -> Iterator[Label]:
             yield label
             for value, digit in label.scale.digits.items() if label.scale else ():
                 key = f"{label.key}.{value}"
-                point = described.pop(key, Label(key, {"en": str(value)}))
+                names = {language: f"{name} {value}" for language, name in label.name.items()}
+                point = described.pop(key, Label(key, names, aliases=[str(value)]))
                 yield replace(point, shortcut=point.shortcut or digit, scale=None)
     if described:
         raise Refusal(gettext_noop("“%(key)s” is not a point of its scale."), key=min(described))

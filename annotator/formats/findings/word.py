@@ -35,17 +35,24 @@ def word_report(title: str, subtitle: str, sections: Sequence[Section], language
     page = document.sections[0]
     page.page_width, page.page_height = Cm(21), Cm(29.7)
     page.left_margin = page.right_margin = Cm(2.2)
+    footer = page.footer.paragraphs[0]
+    footer.alignment = WD_ALIGN_PARAGRAPH.CENTER
+    footer._p.append(
+        parse_xml(
+            f'<w:fldSimple {nsdecls("w")} w:instr="PAGE"><w:r><w:t>1</w:t></w:r></w:fldSimple>'
+        )
+    )
     _set_language(document, language)
     document.add_heading(printable(title), 0)
     _paragraph(document, subtitle, is_note=True)
     for section in sections:
         document.add_heading(printable(section.title), 1)
         for sentence in section.says:
-            _paragraph(document, sentence)
+            _paragraph(document, sentence).paragraph_format.keep_with_next = bool(section.figure)
         if section.figure:
             _add_figure(document, section.figure, section.title)
         if not isinstance(section.figure, HeatMap):  # It holds its table's numbers.
-            for table in section.tables:
+            for table in filter(lambda table: table.rows, section.tables):
                 _add_table(document, table)
         if section.rests_on:
             _paragraph(document, section.rests_on, is_note=True)
@@ -64,10 +71,21 @@ def _set_language(document: Any, language: str) -> None:
         entry.set(qn("w:eastAsia"), "zh-CN")
 
 
-def _paragraph(document: Any, text: str, *, is_note: bool = False) -> None:
-    font = document.add_paragraph().add_run(printable(text)).font
+def _paragraph(document: Any, text: str, *, is_note: bool = False) -> Any:
+    paragraph = document.add_paragraph()
+    font = paragraph.add_run(printable(text)).font
     if is_note:
         font.size, font.color.rgb = Pt(9), GREY
+    return paragraph
+
+
+def _widths(table: Table) -> list[float]:
+    """In inches. Each column gets room for its longest cell, as far as the page allows."""
+    lengths = [min(26, max(len(row.name) for row in table.rows)) + 4.0]
+    for at, heading in enumerate(table.head[1:]):
+        longest = max(len(row.cells[at].text) + len(row.cells[at].aside) / 2 for row in table.rows)
+        lengths.append(max(longest, min(len(heading.text), 12)) + 4)
+    return [WIDTH * length / sum(lengths) for length in lengths]
 
 
 def _add_figure(document: Any, figure: Figure, title: str) -> None:
@@ -84,9 +102,7 @@ def _add_figure(document: Any, figure: Figure, title: str) -> None:
 def _add_table(document: Any, table: Table) -> None:
     drawn = document.add_table(0, len(table.head))
     drawn._tbl.tblPr.find(qn("w:tblLook")).addprevious(parse_xml(_RULES))
-    first = 2.6 if len(table.head) < 5 else 1.7
-    widths = [first] + [(WIDTH - first) / (len(table.head) - 1)] * (len(table.head) - 1)
-    for column, width in zip(drawn.columns, widths, strict=True):
+    for column, width in zip(drawn.columns, _widths(table), strict=True):
         column.width = Inches(width)
     lines = [
         (table.head, 0),
@@ -106,6 +122,7 @@ def _add_table(document: Any, table: Table) -> None:
             main = paragraph.add_run(printable(cell.text)).font
             main.size, main.bold = Pt(9), number == 0 or cell.is_notable
             if cell.aside:
-                aside = paragraph.add_run(" " + cell.aside.replace("; ", ";\u00a0")).font
+                gap = "\n" if number == 0 or len(cells) > 4 else " "
+                aside = paragraph.add_run(gap + printable(cell.aside)).font
                 aside.size, aside.color.rgb = Pt(7.5), GREY
     document.add_paragraph().paragraph_format.space_after = Pt(0)

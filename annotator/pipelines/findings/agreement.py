@@ -12,7 +12,7 @@ from annotator.domain.findings.agreement import Agreement, agreement, pair_agree
 from annotator.domain.findings.anchoring import Tally, anchoring, stands_out, tally
 from annotator.domain.findings.confusion import confusions
 from annotator.domain.findings.ratings import Answer, Ratings
-from annotator.domain.findings.results import ScaleAgreement
+from annotator.domain.findings.results import AgreementFigures, ScaleAgreement
 from annotator.domain.pathways.chains import Chains, pair_choices
 from annotator.domain.studies.schemes import SchemeTree
 from annotator.models import Study
@@ -27,10 +27,10 @@ MOST_CONFUSIONS = 150
 
 def settled_agreement(study: Study) -> dict[str, Any]:
     """Open items are left out, since a cell's sentences would show their raters' labels."""
-    return agreement_figures(study, counts_open_items=False) | {"work": work_done(study)}
+    return {**agreement_figures(study, counts_open_items=False), "work": work_done(study)}
 
 
-def agreement_figures(study: Study, *, counts_open_items: bool) -> dict[str, Any]:
+def agreement_figures(study: Study, *, counts_open_items: bool) -> AgreementFigures:
     with transaction.atomic():
         answers = list(first_answers(study, counts_open_items=counts_open_items))
     ratings = Ratings.of(
@@ -40,9 +40,9 @@ def agreement_figures(study: Study, *, counts_open_items: bool) -> dict[str, Any
     children = {key for key in keys if "." in key}
     levels = {"parents": set(keys) - children, "children": children} if children else {}
     figures = {
-        "scopes": agreement(pairs, OVERALL | levels),
-        "conditions": _conditions(ratings, answers),
-        "chains": _chains(answers),
+        "scopes": agreement(pairs, OVERALL | levels)
+        | _conditions(ratings, answers)
+        | {"chains": _chains(answers)},
         "scales": _scales(study.tree, answers) if study.tree.scales else {},
         "labels": _by_label(study, ratings, answers),
         "pairs": list(pair_agreements(pairs, OVERALL)),
@@ -101,10 +101,10 @@ def _scales(tree: SchemeTree, answers: list[FirstAnswer]) -> dict[str, ScaleAgre
     return {key: scale_agreement(tree.scales[key], own.values()) for key, own in ratings.items()}
 
 
-def _by_label(study: Study, ratings: Ratings, answers: list[FirstAnswer]) -> dict[str, Any]:
+def _by_label(study: Study, ratings: Ratings, answers: list[FirstAnswer]) -> dict[str, Agreement]:
     """A label counts only among the answers whose raters had it to choose."""
     history = key_history(study)
-    figures: dict[str, Any] = {}
+    figures: dict[str, Agreement] = {}
     keys_by_ignorance = defaultdict(list)
     for key in study.tree.keys:
         keys_by_ignorance[frozenset(pk for pk in history if key in history[pk].unknown)].append(key)

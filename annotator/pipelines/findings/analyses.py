@@ -28,12 +28,19 @@ MAKERS = {
     Kind.SPSS.value: "wide_table.as_spss",
 }
 DONE_AT_ONCE = 3000  # Answers, or posts.
+RECENT = timedelta(minutes=1)
 REST_AFTER_FAILURE = timedelta(minutes=1)
 
 
 class Latest(NamedTuple):
     analysis: Analysis | None
     job: Job | None  # The one that is renewing it.
+
+    @property
+    def to_download(self) -> Analysis | None:
+        """While a large study is being labelled, an analysis is behind as soon as it is made."""
+        is_recent = self.analysis and timezone.now() - self.analysis.counted_at < RECENT
+        return self.analysis if is_recent or not self.job else None
 
 
 def latest(study: Study, kind: str) -> Latest:

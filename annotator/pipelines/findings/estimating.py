@@ -31,6 +31,7 @@ from annotator.queries.findings.variables import variable_names
 from annotator.queries.labelling.answers import present_choices
 from annotator.queries.studies.batches import random_sample
 from inference.classifiers import Example, train
+from inference.sentences import sentence_spans
 
 FOLDS = 5
 MOST_LEARNT_FROM = 3000  # Posts.
@@ -76,7 +77,9 @@ def _out_of_sample(run: Run, corpus: Corpus) -> tuple[NDArray, NDArray[np.bool_]
         )
         for rows in batched(np.flatnonzero(fold == held), BATCH):
             run.progress(done, len(fold))
-            posts = {row: item.sentences for row, item in _items(study, corpus, rows)}
+            posts = {
+                row: _units(study, item.post.text) for row, item in _items(study, corpus, rows)
+            }
             texts = [text for post in posts.values() for text in texts_in_context(post)]
             owner = np.repeat(list(posts), list(map(len, posts.values())))
             by_unit = classifier.predict_proba(texts, cache)
@@ -84,6 +87,13 @@ def _out_of_sample(run: Run, corpus: Corpus) -> tuple[NDArray, NDArray[np.bool_]
             np.logical_or.at(chosen, owner, task.matrix(list(map(set, classifier.decide(by_unit)))))
             done += len(rows)
     return scores, chosen
+
+
+def _units(study: Study, text: str) -> list[str]:
+    """Not the item's own sentences: labelled posts are often cut otherwise, and so would score
+    differently from the posts that they stand for."""
+    spans = sentence_spans(text) if study.tree.level == "sentence" else []
+    return [text[start:end] for start, end in spans] or [text]
 
 
 def _items(study: Study, corpus: Corpus, rows: Sequence[int]) -> Iterator[tuple[int, Item]]:

@@ -1,31 +1,39 @@
 """What the commands and the API report: plain values, null where undefined."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from django.utils.translation import gettext_noop
 
 from annotator.domain.errors import Refusal
-from annotator.domain.findings.results import Comparison, Estimate, Findings, more_labels_needed
+from annotator.domain.findings.results import (
+    Agreed,
+    AgreementFigures,
+    Comparison,
+    Estimate,
+    Findings,
+    more_labels_needed,
+)
 from annotator.models import Study
 from annotator.queries.findings.variables import variable_names
 
 GIVEN_VARIABLES = ("language", "time")
 
 
-def agreement_headline(figures: Mapping[str, Any]) -> dict[str, Any]:
-    def values(scope: Mapping[str, Any]) -> dict[str, Any]:
+def agreement_headline(figures: AgreementFigures) -> dict[str, Any]:
+    def values(scope: Agreed) -> dict[str, Any]:
         alpha = scope["alpha_nominal"]
         return {
             "alpha": alpha["value"],
-            **{name: scope[name]["value"] for name in ("alpha_masi", "fleiss", "raw", "positive")},
+            "alpha_masi": scope["alpha_masi"]["value"],
+            "fleiss": scope["fleiss"]["value"],
+            "raw": scope["raw"]["value"],
+            "positive": scope["positive"]["value"],
             "alpha_interval": None if alpha["low"] is None else [alpha["low"], alpha["high"]],
             "items": scope["items"],
             "why_undefined": alpha["why_undefined"] or None,
         }
 
-    named = figures["scopes"] | figures["conditions"] | {"chains": figures["chains"]}
-    scopes = {name: values(scope) for name, scope in named.items()}
+    scopes = {name: values(scope) for name, scope in figures["scopes"].items()}
     labels = {key: values(scope) for key, scope in figures["labels"].items()}
     return scopes.pop("overall") | scopes | {"labels": labels, "scales": figures["scales"]}
 

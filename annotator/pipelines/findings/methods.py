@@ -1,13 +1,13 @@
 """The methods report. Every statement follows from the record of what was done."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, Literal
 
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 import annotator
-from annotator.domain.findings.results import ScaleAgreement
+from annotator.domain.findings.results import AgreementFigures, ScaleAgreement
 from annotator.formats.findings.sections import Cell, Row, Section, Table
 from annotator.models import Split, Study
 from annotator.models.studies.batches import Batch
@@ -17,9 +17,12 @@ from annotator.queries.findings.work_done import WorkDone
 MOST_MODELS = 5
 
 
-def methods(study: Study, figures: Mapping[str, Any]) -> list[Section]:
-    """`figures` is the study's stored count of agreement."""
-    work: WorkDone = figures["work"]
+class Counted(AgreementFigures):
+    work: WorkDone
+
+
+def methods(study: Study, figures: Counted) -> list[Section]:
+    work = figures["work"]
     return [
         Section(
             "methods", _("Methods"), [" ".join(_material(study, work)), " ".join(_rating(work))]
@@ -36,17 +39,11 @@ def _material(study: Study, work: WorkDone) -> Iterator[str]:
         "corpus": count(work["corpus"]),
         "scheme": study.title,
     }
-    yield {
-        "sentence": _(
-            "Of %(corpus)s posts, %(final)s were labelled sentence by sentence with the scheme “%(scheme)s”."
-        ),
-        "post": _(
-            "Of %(corpus)s posts, %(final)s were labelled as a whole with the scheme “%(scheme)s”."
-        ),
-        "timeline": _(
-            "Of %(corpus)s authors’ timelines, %(final)s were labelled with the scheme “%(scheme)s”."
-        ),
-    }[study.tree.level] % sizes
+    yield (
+        _("Of %(corpus)s authors’ timelines, %(final)s were labelled with the scheme “%(scheme)s”.")
+        if study.is_timeline
+        else _("Of %(corpus)s posts, %(final)s have final labels in the scheme “%(scheme)s”.")
+    ) % sizes
     if work["set_aside"]:
         yield _("Another %(count)s were set aside.") % {"count": count(work["set_aside"])}
     drawn = {
@@ -134,15 +131,19 @@ def _coefficient(figure: Mapping[str, Any]) -> Cell:
     return Cell(decimal(figure["value"]), bounds or "")
 
 
-def _agreement(study: Study, figures: Mapping[str, Any]) -> Section:
-    scopes = figures["scopes"] | figures["conditions"] | {"chains": figures["chains"]}
+def _agreement(study: Study, figures: AgreementFigures) -> Section:
+    scopes = figures["scopes"]
     if not scopes["overall"]["items"]:
         return Section(
             "agreement",
             _("Agreement"),
             [_("No post has two raters’ answers, so agreement was not measured.")],
         )
-    columns = {"alpha_nominal": "Krippendorff α", "alpha_masi": "α (MASI)", "fleiss": "Fleiss κ"}
+    columns: dict[Literal["alpha_nominal", "alpha_masi", "fleiss"], str] = {
+        "alpha_nominal": "Krippendorff α",
+        "alpha_masi": "α (MASI)",
+        "fleiss": "Fleiss κ",
+    }
     if not study.tree.multiple:
         del columns["alpha_masi"]
     rows = [
@@ -151,7 +152,7 @@ def _agreement(study: Study, figures: Mapping[str, Any]) -> Section:
             [
                 Cell(count(scope["items"])),
                 *(_coefficient(scope[column]) for column in columns),
-                Cell(percentage(scope["raw"]["value"], 0)),
+                Cell(percentage(scope["raw"]["value"] or 0, 0)),
             ],
         )
         for name, title in SCOPES.items()
@@ -176,7 +177,7 @@ def _agreement(study: Study, figures: Mapping[str, Any]) -> Section:
             "Only raters’ first answers count. In brackets: 95 per cent intervals, from resampling posts."
         ),
         [
-            table([_("Answers"), _("Posts"), *columns.values(), _("Raw")], rows),
+            table([_("Labels"), _("Posts"), *columns.values(), _("Raw")], rows),
             *scale_tables(study, figures["scales"]),
         ],
     )

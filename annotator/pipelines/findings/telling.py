@@ -41,7 +41,7 @@ MOST_DRAWN_LABELS = 30
 MOST_DRAWN_GROUPS = 6
 MOST_PANELS = 9
 MOST_TOLD = 5
-GROUPS_ON_PAPER = 4
+GROUPS_ON_PAPER = 5
 
 
 def _bounds(interval: Interval) -> str:
@@ -133,9 +133,7 @@ class Teller:
             yield self._comparison(f"estimate-{number}", comparison, is_estimated=True)
 
     def _name(self, key: str) -> str:
-        """A point of a scale means nothing without the scale's name."""
-        own = self.tree.name_of(key, get_language())
-        return f"{self._name(key.rpartition('.')[0])}: {own}" if key in self.tree.points else own
+        return self.tree.name_of(key, get_language())
 
     def _row(self, key: str, cells: Sequence[Cell]) -> Row:
         return Row(self._name(key), cells, key)
@@ -217,6 +215,15 @@ class Teller:
                 heat=round(HEAT_LEVELS * share / max(shares.values())),
             )
 
+        rests_on = (
+            _(
+                "Rests on %(posts)s final posts. In the %(chained)s whose chains were recorded, two labels count only within one chain; in the others, anywhere in the post. Going together does not show cause."
+            )
+            if links["chained"]
+            else _(
+                "Rests on %(posts)s final posts. Two labels count wherever they are in a post. Going together does not show cause."
+            )
+        )
         cells = table(
             [_("Label"), *map(self._name, columns)],
             [self._row(row, [cell(row, column) for column in columns]) for row in stages[0]],
@@ -236,10 +243,7 @@ class Teller:
                     "posts": count(together[first][second]),
                 }
             ],
-            _(
-                "Rests on %(posts)s final posts. In the %(chained)s whose chains were recorded, two labels count only within one chain; in the others, anywhere in the post. Going together does not show cause."
-            )
-            % {"posts": count(posts), "chained": count(links["chained"])},
+            rests_on % {"posts": count(posts), "chained": count(links["chained"])},
             [cells],
             HeatMap(cells),
         )

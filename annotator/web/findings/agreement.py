@@ -46,7 +46,7 @@ def agreement(request: Request, study: Study) -> HttpResponse:
             )
         )
         keys = sorted(common[:MOST_CONFUSED_LABELS])
-        scopes = figures["scopes"] | figures["conditions"] | {"chains": figures["chains"]}
+        scopes = figures["scopes"]
         context |= {
             "scopes": [
                 (name, scopes[name]) for name in SCOPES if scopes.get(name, {}).get("items")

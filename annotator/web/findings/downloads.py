@@ -31,29 +31,26 @@ def findings_report(request: Request, study: Study) -> HttpResponseBase:
     from annotator.pipelines.findings.reporting import figures_of, report_of  # Slow to load.
 
     findings, agreement = latest(study, Kind.FINDINGS), latest(study, Kind.AGREEMENT)
-    if not (findings.analysis and agreement.analysis):
+    found, agreed = findings.to_download, agreement.to_download
+    if not (found and agreed):
         return _waiting(request, findings.job or agreement.job)
     language = request.GET.get("language", "")
     with translation.override(
         language if language in dict(settings.LANGUAGES) else request.user.language
     ):
         if "figures" in request.GET:
-            return _file(request, "figures.zip", figures_of(study, findings.analysis))
-        return _file(
-            request, "report.docx", report_of(study, findings.analysis, agreement.analysis)
-        )
+            return _file(request, "figures.zip", figures_of(study, found))
+        return _file(request, "report.docx", report_of(study, found, agreed))
 
 
 @study_view(Right.MANAGE)
 def findings_table(request: Request, study: Study, kind: str) -> HttpResponseBase:
     if kind not in TABLES:
         raise Http404
-    stored, job = latest(study, kind)
-    return (
-        _file(request, TABLES[kind], bytes(stored.content))
-        if stored and stored.content and not job
-        else _waiting(request, job)
-    )
+    table = latest(study, kind)
+    if (stored := table.to_download) and stored.content:
+        return _file(request, TABLES[kind], bytes(stored.content))
+    return _waiting(request, table.job)
 
 
 def _waiting(request: Request, job: Job | None) -> HttpResponse:

@@ -54,6 +54,10 @@ def findings(*words):
     return command("findings", "--project", "Study", "--json", *words)
 
 
+def sheet(source):
+    return pd.read_excel(source, engine="calamine")
+
+
 def downloaded(response):
     return io.BytesIO(b"".join(response.streaming_content))
 
@@ -105,7 +109,7 @@ def test_the_report_and_the_tables_hold_the_findings_and_no_post(labelled, ada, 
     packed = zipfile.ZipFile(downloaded(ada.gets("findings_table", labelled, "csv")))
     tables = [
         pyreadstat.read_sav(tmp_path / "table.sav")[0],
-        pd.read_excel(downloaded(ada.gets("findings_table", labelled, "xlsx")), engine="calamine"),
+        sheet(downloaded(ada.gets("findings_table", labelled, "xlsx"))),
         pd.read_csv(packed.open("table.csv")),
     ]
     for table in tables:
@@ -164,7 +168,7 @@ def test_only_a_random_sample_gives_an_estimate_of_the_corpus(ada, sara, tmp_pat
     found = result["labels"]["labeling"]
     assert (result["posts"], result["sampled"], list(result["groups"])) == (120, 40, ["North"])
     assert found["sample"]["low"] < found["low"] < 0.25 < found["high"] < found["sample"]["high"]
-    table = pd.read_excel(tmp_path / "table.xlsx", engine="calamine")
+    table = sheet(tmp_path / "table.xlsx")
     assert (table["labeling"].count(), table["model_labeling"].count()) == (40, 120)
     assert Annotation.objects.count() == 40
     assert "more posts drawn at random" in sara.reads("estimate", study, margin=1)
