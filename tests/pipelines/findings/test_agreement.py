@@ -85,3 +85,15 @@ def test_a_rater_who_accepts_every_suggestion_stands_out(ada, jia, jon, sara):
         for row in context["figures"]["anchoring"]["conditions"]
     ]
     assert rates == [0.5, 0]
+
+
+def test_imported_answers_are_not_called_blind(study, ada):
+    rows = [
+        {"id": text, "text": text, "annotator": rater, "labels": [label]}
+        for text, label in (("I cried.", "c"), ("I left.", "a"))
+        for rater in ("one", "two")
+    ]
+    ada.adds_posts(study, *rows)
+    report = ada.reads("methods_report", study)
+    assert "4 answers by 2 raters were imported" in report and "without seeing" not in report
+    assert (figures()["imported"]["items"], figures()["without_suggestions"]["items"]) == (2, 0)

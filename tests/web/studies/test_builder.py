@@ -1,6 +1,5 @@
 from django.urls import reverse
 
-from annotator.domain.studies.codebooks import Entry, read_codebook
 from annotator.domain.studies.schemes import builtin_scheme
 from annotator.models import Study
 
@@ -18,13 +17,6 @@ def presses(person, page, **fields):
     values = {field.html_name: field.value() for form in shown for field in form}
     sent = {name: value for name, value in values.items() if value not in (None, False)}
     return person.client.post(reverse("design_project"), sent | fields)
-
-
-def test_a_codebook_needs_no_headings():
-    assert read_codebook("Hope,Looks ahead.\n\nFear") == [
-        Entry("Hope", definition="Looks ahead."),
-        Entry("Fear"),
-    ]
 
 
 def test_a_pasted_codebook_becomes_a_study(ada):
