@@ -142,12 +142,16 @@ def families(context: Any) -> list[tuple[Any, list[Any]]]:
 
 @register.filter
 def fixed(value: float | None, places: int = 2) -> str:
-    return "–" if value in (None, "") else number_format(round(float(value or 0), places), places)
+    return (
+        "–"
+        if value in (None, "")
+        else number_format(round(float(value or 0), places) + 0.0, places)
+    )
 
 
 @register.filter
 def percent(share: float | None) -> str:
-    return "–" if share in (None, "") else f"{float(share or 0):.0%}"
+    return "–" if share in (None, "") else f"{float(share or 0):z.0%}"
 
 
 @register.simple_tag

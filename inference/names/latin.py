@@ -14,37 +14,18 @@ from tokenizers import Tokenizer
 from inference.encoders.hub import exported_once
 from inference.encoders.runtime import GRAPH_FILE, TOKENIZER_FILE, Runner
 from inference.encoders.windows import Window
+from inference.names.readable import is_clinical, is_readable, listed
 
 Span = tuple[int, int]
 
 DEFAULT_RECOGNISER = "dslim/distilbert-NER"
 EXPORT_VERSION = 1
 PIECE_LENGTH = 300  # Characters, so never more tokens than the recogniser takes.
-POSSIBLE, LIKELY, SURE = 0.05, 0.3, 0.8  # A missed name costs more than a masked word.
+FAINT, POSSIBLE, LIKELY, SURE, CERTAIN = 0.02, 0.2, 0.3, 0.8, 0.95
 LOCALES = {
     "en": ("en_US", "en_GB", "en_IN", "es_ES", "pt_BR", "de_DE", "it_IT"),
     "es": ("es_ES", "es_MX", "es_CO", "es_AR"),
 }
-# First names that are everyday Spanish words too. The recogniser's vocabulary tells English ones.
-SPANISH_WORDS = """
-    alba alegría alma amada amado amor amparo ángel ángeles angustias armando aurora bella benigno
-    blanca blanco calma caridad casto celeste cielo clara claro concha consuelo cristal cruz dan dia
-    dios dolores domingo dulce ella era esperanza estrella eres fe feliz felicidad flor flores franco
-    gloria gracia iris justa justo julio abril leo libertad linda lindo luna luz mar marco marina
-    martirio máxima máximo mia mía milagros mira modesto nada nena nieves olvido paloma pastor paz
-    perfecto piedad pilar pura reina remedios rey rosa rosario salud salvador santa santo santos sea
-    alta campo tomas benigna buena cara casta cándida cándido digna digno franca humildad nieve perfecta primitivo roque
-    segundo serena socorro sol soledad tan toda una van verdad victoria vida violeta virtudes ven
-"""
-# Chat spellings, family and medicines, which the recogniser takes for names.
-NEVER_NAMES = frozenset(
-    """im ive ill id youll youre youve shes hes dont cant wont didnt thats theres theyre haha heh lol
-    fwiw idk hi hey ok okay uni god jesus mom mum dad nana papa mama grandma grandpa reddit covid
-    prozac zoloft lexapro effexor wellbutrin xanax valium ativan klonopin seroquel abilify paxil
-    celexa cymbalta lamictal adderall ritalin ambien zyprexa tylenol trazodone sertraline lithium
-    ánimo hola gracias dios mamá papá abuela abuelo orfidal lexatin rivotril trankimazin lorazepam diazepam
-    """.split()
-)
 _WORD = re.compile(r"[^\W\d_\u2e80-\U0003ffff]+")
 _CAPITALISED = r"[A-ZÀ-ÖØ-ÞĀ-Ž][^\W\d_]*(?:['’-][A-ZÀ-Þ][^\W\d_]+)?"
 _PARTICLE = r"(?:(?:de|del|la|los|van|von|der|ten|da|dos|di|bin|el) ){0,2}"
@@ -52,11 +33,22 @@ _FURTHER = re.compile(
     rf"(?:(?:(?<= [A-Z])\.)?[ -]{_PARTICLE}(?!I(?:m|ve|ll|d)?\b){_CAPITALISED}){{1,4}}"
 )
 _ANNOUNCED = re.compile(
-    rf"""(?:\b(?:Mrs?|Ms|Dra?|Sra?|Srta|Prof)\.?|(?i:\b(?:nombre|apellidos?|name|surname|m[eé]dic[oa]):
+    rf"""(?:\b(?:Mrs?|Ms|Dra?|Sra?|Srta|Prof)\.?|\bm(?:rs?|s)\.|\bname\?|(?i:\b(?:nombre|apellidos?|name|surname|m[eé]dic[oa]):
         |\b(?:name[ ]is|named|me[ ]llamo|se[ ]llama(?:ba)?|nombre[ ]es|doña|doctora?)))
         [ ]{{1,3}}(?!I\b)(?P<name>{_CAPITALISED})""",
     re.VERBOSE,
 )
+# What stands before or after a word that is no person's name.
+_THING_BEFORE = re.compile(
+    r"""\b(?:an?|my|his|their|our|your|diagnosed[ ](?:with|as)|suffers?[ ]from|prescribed(?:[ ]me)?
+        |takes?|taking|mgs?(?:[ ]of)?|dose[ ]of)[ ]["“‘]?\Z""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_THING_AFTER = re.compile(
+    r"""(?:['’]s)?[ ](?:disease|syndrome|disorder|palsy|act(?:ed)?|test|scale|\d+[ ]?mgs?|xr|xl)\b""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_PLACE_BEFORE = re.compile(r"\b(?:San|Santa|St\.?|Saint|Fort|Lake|Mount) \Z")
 _PIECE = re.compile(
     rf"(?:[^\n.!?]|(?<=\b[A-Z])\.){{1,{PIECE_LENGTH}}}(?:[.!?]|(?!\S))|\S{{1,{PIECE_LENGTH}}}"
 )
@@ -81,14 +73,14 @@ def first_names(language: str) -> frozenset[str]:
     providers = [
         import_module(f"faker.providers.person.{code}").Provider for code in LOCALES[language]
     ]
-    listed = {
+    names = {
         word.lower()
         for provider in providers
         for kind in ("first_names_female", "first_names_male")
         for name in getattr(provider, kind, ())
         for word in name.split()
     }
-    return frozenset(word for word in listed if len(word) > 2) - set(SPANISH_WORDS.split())
+    return frozenset(word for word in names if len(word) > 2) - listed("spanish")
 
 
 def borrowed_names(text: str) -> list[Span]:
@@ -105,7 +97,14 @@ def latin_names(texts: Sequence[str], languages: Sequence[str]) -> list[list[Spa
     if not texts:
         return []
     runner = _runner(recogniser_folder())
-    found = [[match.span("name") for match in _ANNOUNCED.finditer(text)] for text in texts]
+    found = [
+        [
+            match.span("name")
+            for match in _ANNOUNCED.finditer(text)
+            if not is_readable(match["name"].lower())
+        ]
+        for text in texts
+    ]
     pieces = [
         (at, piece.start(), recased, runner.tokenizer.encode(recased))
         for at, text in enumerate(texts)
@@ -124,12 +123,16 @@ def _worth_reading(piece: str, tokenizer: Tokenizer, language: str) -> str:
     letters, has_candidate, follows_name = list(piece), False, False
     for position, word in enumerate(_WORD.finditer(piece)):
         lower = word[0].lower()
-        is_everyday = lower in NEVER_NAMES or tokenizer.token_to_id(lower) is not None
+        is_everyday = is_readable(lower) or tokenizer.token_to_id(lower) is not None
         is_listed = lower in first_names(language)
         if word[0][0].isupper():
             is_strange = not is_everyday and bool(position or language == "en")
             has_candidate |= is_listed or is_strange
-        elif not is_everyday and (is_listed or (follows_name and language == "en")):
+        elif not is_everyday and (
+            is_listed
+            or (follows_name and language == "en")
+            or piece.endswith("name is ", 0, word.start())
+        ):
             letters[word.start()], has_candidate = word[0][0].upper()[0], True
         follows_name = is_listed and not is_everyday
     return "".join(letters) if has_candidate else ""
@@ -143,17 +146,50 @@ def _recognised(
         by_character[start:end] = score
     for position, word in enumerate(_WORD.finditer(piece)):
         lower = word[0].lower()
-        if not word[0][0].isupper() or len(lower) < 2 or lower in NEVER_NAMES:
+        if not word[0][0].isupper() or len(lower) < 2 or is_readable(lower):
             continue
         score, is_listed = by_character[word.start()], lower in first_names(language)
-        if tokenizer.token_to_id(lower) is not None:  # Will and Hope, but never Pain.
+        further = _FURTHER.match(piece, word.end())
+        if _names_a_thing(piece, word, is_listed=is_listed or bool(further and score >= SURE)):
+            continue
+        if language == "en" and lower in listed("doubtful"):
+            is_name = score >= CERTAIN
+        elif tokenizer.token_to_id(lower) is not None:  # Will and Hope, but never Pain.
             is_name = is_listed and position and score >= SURE
+            is_name = is_name or (
+                further and score >= CERTAIN and _is_strange(further[0], tokenizer)
+            )
         elif language == "es":  # The recogniser learnt from English, and finds any opening strange.
             is_name = is_listed or (position and score >= LIKELY)
         else:
-            is_name = is_listed or (score >= POSSIBLE and not word[0].isupper())
-        if is_name or (is_listed and score >= POSSIBLE and _FURTHER.match(piece, word.end())):
+            enough = CERTAIN if _is_inflected(lower, tokenizer) else POSSIBLE
+            is_name = is_listed or (score >= enough and not word[0].isupper())
+        # Two strange words in a row are a full name, though the recogniser may know neither.
+        is_full = further and (
+            is_listed or all(_is_strange(part, tokenizer) for part in (lower, further[0]))
+        )
+        if is_name or (is_full and score >= FAINT and (language == "en" or is_listed)):
             yield word.span()
+
+
+def _names_a_thing(piece: str, word: re.Match[str], *, is_listed: bool) -> bool:
+    before = piece[max(word.start() - 20, 0) : word.start()]
+    if _THING_AFTER.match(piece, word.end()) or _PLACE_BEFORE.search(before):
+        return True
+    return not is_listed and bool(is_clinical(word[0].lower()) or _THING_BEFORE.search(before))
+
+
+def _is_strange(words: str, tokenizer: Tokenizer) -> bool:
+    return any(
+        tokenizer.token_to_id(word) is None and not is_readable(word)
+        for word in _WORD.findall(words.lower())
+    )
+
+
+def _is_inflected(word: str, tokenizer: Tokenizer) -> bool:
+    """Such as "Forks" or "Freaky": an everyday word with an ending."""
+    stems = (word.removesuffix(ending) for ending in ("s", "es", "ed", "ing", "y", "ly", "ness"))
+    return any(len(stem) > 3 and tokenizer.token_to_id(stem) is not None for stem in stems)
 
 
 def _whole(text: str, span: Span) -> Span:

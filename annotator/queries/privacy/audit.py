@@ -21,9 +21,10 @@ TOPICS = {
     "views": "posts.viewed",
     "reveals": "post.revealed post.masked mask.lifted never_mask.added never_mask.removed",
     "exports": "dataset.frozen dataset.downloaded dataset.exported model.exported audit.exported "
-    "pathway.saved",
-    "roles": "member.joined member.changed invitation.created invitation.revoked account.deactivated account.restored",
-    "settings": "project.configured study.configured study.opened llm.allowed llm.forbidden llm.retried guide.published",
+    "pathway.saved findings.downloaded",
+    "roles": "member.joined member.changed member.languages_set invitation.created invitation.revoked account.deactivated account.restored",
+    "settings": "project.configured study.configured study.opened llm.allowed llm.forbidden llm.retried guide.published "
+    "variable.released variable.sealed batch.drawn batch.declared batch.dissolved",
     "calls": "llm.called",
     "models": "model.added model.promoted model.rolled_back",
     "flags": "post.escalated flag.acknowledged flag.closed flags.overdue flag.taken_over flag.reopened "
