@@ -101,7 +101,6 @@ def latin_names(texts: Sequence[str], languages: Sequence[str]) -> list[list[Spa
         [
             match.span("name")
             for match in _ANNOUNCED.finditer(text)
-            if not is_readable(match["name"].lower())
         ]
         for text in texts
     ]

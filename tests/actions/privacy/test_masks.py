@@ -51,3 +51,13 @@ def test_the_never_mask_list_holds_for_earlier_and_later_posts(study, ada, jia, 
     sara.posts("never_mask", study, words="samantha", remove="")
     work_off()
     assert "Samantha" not in "".join(texts()) and not study.project.never_masked.exists()
+
+
+def test_revealing_takes_a_senior_and_a_reason_and_can_lift_a_mask(study, ada, sara):
+    post = ada.adds_post(study, "I miss Sarah so much.", author="real_handle").post
+    assert "Sarah" not in sara.posts("original", study, post.pk, lift=7).text
+    page = sara.posts("original", study, post.pk, reason="mask", lift=7).text
+    assert "real_handle" in page and Post.objects.get().text == "I miss Sarah so much."
+    assert Event.objects.get(verb="post.revealed", actor=sara.user).details == {"reason": "mask"}
+
+
