@@ -48,7 +48,12 @@ ROLES_WITH: dict[Right, set[str]] = {
     Right.ERASE: {Role.ADMIN},
     Right.AUDIT: {Role.ADMIN},
 }
-SENIORS_JOBS = ("llm.compare_strategies", "llm.compare_summarisers", "learning.find_suspects", "findings.estimate")
+SENIORS_JOBS = (
+    "llm.compare_strategies",
+    "llm.compare_summarisers",
+    "learning.find_suspects",
+    "findings.estimate",
+)
 UNFINISHED = (Assignment.Status.RESERVED, Assignment.Status.CLAIMED)
 
 

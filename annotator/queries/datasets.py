@@ -4,24 +4,25 @@ import io
 from collections.abc import Iterable, Iterator
 from compression import zstd
 from itertools import batched
+from typing import Any
 from uuid import UUID
 
 import orjson
 from django.db import connection
 
-from annotator.domain.choices import Choice, carry_over, keys_by_unit
+from annotator.domain.choices import Choice, Span, carry_over, keys_by_unit
+from annotator.domain.pathways.chains import Chains, carried_chains
 from annotator.domain.privacy.masking import deidentified
 from annotator.domain.studies.scheme_changes import current_keys
-from annotator.formats.datasets.rows import PostRow
+from annotator.formats.datasets.rows import PostRow, RaterRow
 from annotator.formats.timelines import with_messages
 from annotator.models import Dataset, Item, Post, Study
 from annotator.models.datasets import HeldItems
 from annotator.queries.posts.timelines import messages_by_author
 from annotator.queries.studies.schemes import key_history
 
-_MARKS = (
-    "(SELECT json_agg(json_build_array(unit, key)) FROM annotator_mark WHERE annotation_id = {})"
-)
+_ANSWER = """json_build_array({0}.scheme_id, {0}.spans, {0}.chains,
+    (SELECT json_agg(json_build_array(unit, key)) FROM annotator_mark WHERE annotation_id = {0}.id))"""
 # The probes are skipped for items that cannot have answers, which are most in a young study.
 _POSTS = f"""
     SELECT item.id, post.external_id, author.pseudonym, post.text, post.language, post.split,
@@ -29,16 +30,14 @@ _POSTS = f"""
            CASE WHEN post.conversation IS NOT NULL AND NOT %(is_timeline)s THEN json_build_object(
                'conversation', conversation, 'turn', turn, 'speaker', speaker, 'replies_to', replies_to)::text END,
            CASE WHEN item.final_id IS NOT NULL THEN (
-               SELECT json_build_array(scheme_id, spans, {_MARKS.format("final.id")},
-                                       CASE WHEN kind <> 'rating' THEN note END)
+               SELECT json_build_array({_ANSWER.format("final")}, CASE WHEN kind <> 'rating' THEN note END)
                FROM annotator_annotation final WHERE id = item.final_id)::text END,
-           (SELECT json_agg(json_build_array(rater_id, status, answer.scheme_id, answer.spans,
-                                             {_MARKS.format("answer.id")}) ORDER BY rater_id)
+           (SELECT json_agg(json_build_array(rater_id, status, {_ANSWER.format("answer")}) ORDER BY rater_id)
             FROM annotator_assignment seat LEFT JOIN annotator_annotation answer
                  ON answer.assignment_id = seat.id AND answer.revision = seat.revision
             WHERE seat.item_id = item.id AND purpose = 'work' AND seat.round = item.round
               AND status IN ('submitted', 'skipped'))::text,
-           (SELECT json_agg(json_build_array(part, text) ORDER BY part) FROM annotator_summary
+           (SELECT json_agg(json_build_array(part, text, coalesce(to_jsonb(summary)->'chain', '0')) ORDER BY to_jsonb(summary)->'chain', part) FROM annotator_summary summary
             WHERE item_id = item.id AND state IN ('signed', 'imported')
               AND (part = '' OR NOT item.needs_summary))::text
     FROM annotator_item item JOIN annotator_post post ON post.id = item.post_id
@@ -98,25 +97,36 @@ def _with_posts(row: PostRow, posts: list[Post], onset: int | None) -> PostRow:
 def _post_rows(study: Study, is_final_only: bool, shows_open_answers: bool) -> Iterator[PostRow]:
     history = key_history(study)
 
-    def keys(scheme: str, old: list, marks: list | None, spans: list) -> list[list[str]]:
+    def carried(
+        answer: list[Any] | None, spans: list[Span]
+    ) -> tuple[list[list[str]], Chains | None]:
+        """An answer's labels and chains, under today's keys and sentence breaks."""
+        if not answer or not answer[0]:
+            return [[] for _ in spans], None
+        scheme, old, chains, marks = answer
         renamed = history[UUID(scheme)].renamed
         choices = {
             Choice(unit, new) for unit, key in marks or [] for new in current_keys(key, renamed)
         }
-        return keys_by_unit(carry_over(choices, old, spans), len(spans))
-
-    with connection.chunked_cursor() as cursor:
-        cursor.execute(
-            _POSTS,
-            {"study": study.pk, "is_final_only": is_final_only, "is_timeline": study.is_timeline},
+        return keys_by_unit(carry_over(choices, old, spans), len(spans)), carried_chains(
+            chains, old, spans
         )
+
+    def rater_row(rater: int, answer: list[Any], spans: list[Span]) -> RaterRow:
+        labels, chains = carried(answer, spans)
+        status = "labelled" if answer[0] else "skipped"
+        return {"rater": f"rater-{rater}", "status": status, "labels": labels, "chains": chains}
+
+    values = {"study": study.pk, "is_final_only": is_final_only, "is_timeline": study.is_timeline}
+    with connection.chunked_cursor() as cursor:
+        cursor.execute(_POSTS, values)
         while batch := cursor.fetchmany(2000):
             for item, name, author, text, language, split, state, dispute, *documents in batch:
-                spans, turn, final, seats, summaries = (
+                spans, turn, settled, seats, summaries = (
                     part and orjson.loads(part) for part in documents
                 )
-                nothing: list[list[str]] = [[] for _ in spans]
-                labels = keys(*final[:3], spans) if final else nothing  # type: ignore[call-arg]
+                final, reason = settled or (None, "")
+                labels, chains = carried(final, spans)
                 is_shown = shows_open_answers or state in ("final", "set_aside")
                 row: PostRow = {
                     "item": item,
@@ -130,19 +140,16 @@ def _post_rows(study: Study, is_final_only: bool, shows_open_answers: bool) -> I
                         {"start": start, "end": end, "text": text[start:end], "labels": own}
                         for (start, end), own in zip(spans, labels, strict=True)
                     ],
+                    "chains": chains,
                     "unknown": history[UUID(final[0])].unknown if final else [],
-                    "reason": deidentified(final[3]) if final and final[3] else "",
+                    "reason": deidentified(reason) if reason else "",
                     "summaries": [
-                        {"part": part, "text": deidentified(summary)}
-                        for part, summary in summaries or []
+                        {"part": part, "text": deidentified(summary), "chain": chain}
+                        for part, summary, chain in summaries or []
                     ],
                     "raters": [
-                        {
-                            "rater": f"rater-{rater}",
-                            "status": "labelled" if answer[0] else "skipped",
-                            "labels": keys(*answer, spans) if answer[0] else nothing,  # type: ignore[call-arg]
-                        }
-                        for rater, _, *answer in (seats if seats and is_shown else [])
+                        rater_row(rater, answer, spans)
+                        for rater, _, answer in (seats if seats and is_shown else [])
                     ],
                 }
                 yield row | turn if turn else row
@@ -191,7 +198,7 @@ def dataset_difference(old: Dataset, new: Dataset) -> dict[str, int]:
         if not before or before["item"] != row["item"]:
             counts["added"] += 1
             continue
-        is_same = (before["units"], before["status"]) == (row["units"], row["status"])
+        is_same = all(before.get(name) == row.get(name) for name in ("units", "status", "chains"))
         counts["unchanged" if is_same else "relabelled"] += 1
         before = next(earlier, None)
     counts["removed"] += bool(before) + sum(1 for _ in earlier)

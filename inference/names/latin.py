@@ -97,13 +97,7 @@ def latin_names(texts: Sequence[str], languages: Sequence[str]) -> list[list[Spa
     if not texts:
         return []
     runner = _runner(recogniser_folder())
-    found = [
-        [
-            match.span("name")
-            for match in _ANNOUNCED.finditer(text)
-        ]
-        for text in texts
-    ]
+    found = [[match.span("name") for match in _ANNOUNCED.finditer(text)] for text in texts]
     pieces = [
         (at, piece.start(), recased, runner.tokenizer.encode(recased))
         for at, text in enumerate(texts)

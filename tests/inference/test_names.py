@@ -34,7 +34,11 @@ from annotator.pipelines.privacy.masking import masked_text
             "Stepdad Bipolar Vyvanse Risperidone christian April Graves",
         ),
         ("My friend Christian left. A boy named Jesus came.", "Christian Jesus", "friend boy"),
-        ("我的同學張雅婷說我老想著吃米氮平，那阵子我姐也看医生", "張雅婷", "同學 老想著 米氮平 那阵子 我姐 看医生"),
+        (
+            "我的同學張雅婷說我老想著吃米氮平，那阵子我姐也看医生",
+            "張雅婷",
+            "同學 老想著 米氮平 那阵子 我姐 看医生",
+        ),
     ],
 )
 def test_names_and_addresses_go_and_what_labels_need_stays(text, gone, kept):
@@ -49,5 +53,3 @@ def test_masking_never_moves_an_offset(text):
     assert all(
         after in (before, "█") for before, after in zip(text, masked_text(text), strict=True)
     )
-
-

@@ -19,7 +19,6 @@ from annotator.models import (
     Dataset,
     Endpoint,
     Erasure,
-    Import,
     Post,
     Project,
     Split,
@@ -102,10 +101,6 @@ def _erase(
         TrainedModel.objects.filter(study__project=project, recipe="best").update(
             saw_erased_posts=True
         )
-    if not hasattr(Import, "redact"):
-        imports = Import.objects.filter(study__project=project)
-        imports.filter(state=Import.State.PENDING).delete()
-        imports.update(has_rejected_file=False)
     ids = list(posts.values_list("pk", flat=True))
     removed = delete_posts(project.pk, posts)
     return _open_receipt(

@@ -2,6 +2,8 @@
 
 from typing import NotRequired, TypedDict
 
+from annotator.domain.pathways.chains import Chains
+
 
 class UnitRow(TypedDict):
     start: int
@@ -13,12 +15,14 @@ class UnitRow(TypedDict):
 class SummaryRow(TypedDict):
     part: str
     text: str
+    chain: NotRequired[int]
 
 
 class RaterRow(TypedDict):
     rater: str
     status: str
     labels: list[list[str]]
+    chains: NotRequired[Chains | None]
 
 
 class MessageRow(TypedDict):
@@ -38,6 +42,7 @@ class PostRow(TypedDict):
     split: str
     status: str
     units: list[UnitRow]
+    chains: NotRequired[Chains | None]  # Datasets of an early release have no chains.
     unknown: list[str]
     reason: str
     summaries: list[SummaryRow]

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
@@ -12,18 +12,13 @@ from django.utils.translation import gettext_noop
 from annotator.domain.errors import Conflict
 from annotator.domain.privacy.masking import MASK, is_masked_copy, masked
 from annotator.domain.privacy.passages import bare, is_distinctive, sentences_in
+from annotator.formats.posts.records import Record
 from annotator.models import Author, Item, Post, Tombstone
 from annotator.models.privacy.encryption import decrypt, keyed_digest, pseudonym_of
 from annotator.models.sql import bound_query
 
 _PSEUDONYM = re.compile("[0-9a-f]{16}")
 _OWN_ID = re.compile("(item|post)-([0-9]{1,17})")  # What exports call a post that came with no id.
-
-
-class Arrival(Protocol):
-    id: str
-    author: str
-    text: str
 
 
 class Recognition(NamedTuple):
@@ -67,7 +62,7 @@ class Arrivals:
         self._tombstones = Tombstone.objects.filter(project=project_id)
         self._erased_before = self._tombstones.count()
 
-    def recognise(self, rows: Sequence[Arrival]) -> list[Recognition]:
+    def recognise(self, rows: Sequence[Record]) -> list[Recognition]:
         own = self._own_pseudonyms(rows)
         pseudonyms = [
             row.author
@@ -93,13 +88,13 @@ class Arrivals:
         query = "SELECT digest FROM annotator_tombstone WHERE project_id = %s AND digest = ANY(%b::text[])"
         return {digest for (digest,) in bound_query(query, [self._project_id, list(digests)])}
 
-    def _own_pseudonyms(self, rows: Sequence[Arrival]) -> set[str]:
+    def _own_pseudonyms(self, rows: Sequence[Record]) -> set[str]:
         if not (alike := set(filter(_PSEUDONYM.fullmatch, {row.author for row in rows}))):
             return alike
         authors = Author.objects.filter(project=self._project_id, pseudonym__in=alike)
         return {*authors.values_list("pseudonym", flat=True), *self._among_tombstones(alike)}
 
-    def _erased(self, rows: Sequence[Arrival], pseudonyms: Sequence[str | None]) -> list[bool]:
+    def _erased(self, rows: Sequence[Record], pseudonyms: Sequence[str | None]) -> list[bool]:
         """By its author; by its words, if they are distinctive; or by most of its sentences."""
         shares: list[dict[str, float]] = []
         for row, pseudonym in zip(rows, pseudonyms, strict=True):
@@ -112,17 +107,13 @@ class Arrivals:
         found = self._among_tombstones(set().union(*shares))
         return [sum(share[digest] for digest in share.keys() & found) > 0.5 for share in shares]
 
-    def _exported_from(self, rows: Sequence[Arrival], own: set[str]) -> list[UUID | None]:
+    def _exported_from(self, rows: Sequence[Record], own: set[str]) -> list[UUID | None]:
         """A row is a stored post if it has that post's id and author, and its text but for masks."""
         ours = [
             row.author in own
             or (
                 not row.author
-                and (
-                    getattr(row, "is_export", False)
-                    or MASK in row.text
-                    or bool(_OWN_ID.fullmatch(row.id))
-                )
+                and (row.is_export or MASK in row.text or bool(_OWN_ID.fullmatch(row.id)))
             )
             for row in rows
         ]

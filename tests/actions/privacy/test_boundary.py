@@ -11,10 +11,27 @@ from django.utils import timezone
 from annotator.actions.learning.suggestions import request_suggestions
 from annotator.actions.posts.imports import undo_import
 from annotator.formats.datasets.writing import FORMATS
-from annotator.models import Backup, Embedding, Erasure, Event, ExportFile, Item, Post, Project, Study
+from annotator.models import (
+    Backup,
+    Embedding,
+    Erasure,
+    Event,
+    ExportFile,
+    Item,
+    Post,
+    Project,
+    Study,
+)
 from annotator.models.learning.embeddings import StoredVectors
 from annotator.pipelines.operations.running import run_job
-from tests.actions.privacy.traces import MARKER, api_replies, jobs_in_flight, marked_tables, pages, stored_bytes
+from tests.actions.privacy.traces import (
+    MARKER,
+    api_replies,
+    jobs_in_flight,
+    marked_tables,
+    pages,
+    stored_bytes,
+)
 from tests.cast import command, json_lines, url, work_off
 from tests.chat_server import completion, sentences_in, sound_reply
 
@@ -38,16 +55,18 @@ def item(transactional_db, study, ada, jia, jon, sara, chat_server, caplog):
     command("allow_llm", "--project", "Study", "--url", chat_server.url, "--model", "tiny")
     Study.objects.update(llm_strategy="basic", summariser="llm")
     ada.adds_posts(study, {"text": "I failed.", "labels": ["a.life"], "author": "other"})
-    item, still_open = ada.adds_posts(study, {"text": FIRST, "author": "kit", "town": MARKER}, {"text": OPEN, "author": "kit"})
+    item, still_open = ada.adds_posts(
+        study, {"text": FIRST, "author": "kit", "town": MARKER}, {"text": OPEN, "author": "kit"}
+    )
     run_job(request_suggestions(study).pk)
-    jia.asks(item, f"Who is {MARKER}?")
+    jia.sends("ask", study, jia.claims(study)["id"], span=item.spans[0], text=f"Who is {MARKER}?")
     jia.submits(item, {0: "a.social", 1: "b"}, note=MARKER)
     jon.submits(item, {0: "a.life", 1: "b"})
     seat = jia.claims(study)
     jia.sends("draft", study, seat["id"], **jia.answer(seat, {}, note=f"{MARKER} again"))
     sara.decides(item, {0: "a.social", 1: "b"}, reason=MARKER)
     sara.posts("gold", study, item.pk, use="practice", explanation=MARKER)
-    sara.closes_flag(item, MARKER)
+    sara.posts("flag", study, item.post_id, rating="high", outcome="referred", note=MARKER)
     sara.posts("example", study, item.pk, unit=0, key="a.social")
     sara.posts("guide_draft", study, note="")
     work_off()
@@ -56,7 +75,9 @@ def item(transactional_db, study, ada, jia, jon, sara, chat_server, caplog):
     work_off()
     ada.gets("download", study, ExportFile.objects.get().pk)
     command("train", "--project", "Study", "--promote")
-    tables = "post annotation assignment prediction question gold flagentry quotation scheme summary"
+    tables = (
+        "post annotation assignment prediction question gold flagentry quotation scheme summary"
+    )
     assert marked_tables() >= {"replies", *(f"annotator_{name}" for name in tables.split())}
     assert MARKER.encode() in stored_bytes(study.project)
     return item
@@ -68,20 +89,31 @@ def redacting(item, study, ada, chat_server, monkeypatch):
 
     @contextmanager
     def redacting(how):
-        ada.uploads(study, json_lines([{"text": LATER, "author": "kit"}, {"text": MARKER, "split": "wrong"}]))
+        ada.uploads(
+            study,
+            json_lines([{"text": LATER, "author": "kit"}, {"text": MARKER, "split": "wrong"}]),
+        )
         if how == "at rest":
             yield
             chat_server.requests.clear()
         else:
-            ada.api().post(f"/api/v1/studies/{study.pk}/posts", {"posts": [{"text": f"{LATER} Again.", "author": "kit"}]}, "application/json")
-            run_job(study.jobs.get(kind="posts.import", state="queued").pk)
+            ada.api().post(
+                f"/api/v1/studies/{study.pk}/posts",
+                {"posts": [{"text": f"{LATER} Again.", "author": "kit"}]},
+                "application/json",
+            )
             item.summaries.all().delete()
             Item.objects.filter(pk=item.pk).update(needs_summary=True)
             Study.objects.update(llm_strategy="pathway")
             request_suggestions(study)
             ada.posts("datasets", study, format="csv", is_final_only="all", name="In flight")
             with jobs_in_flight(monkeypatch) as kinds:
-                assert kinds >= {"posts.screen", "learning.suggest", "pathways.summarise", "datasets.export"}
+                assert kinds >= {
+                    "posts.screen",
+                    "learning.suggest",
+                    "pathways.summarise",
+                    "datasets.export",
+                }
                 yield
                 chat_server.requests.clear()
         work_off()
@@ -92,7 +124,11 @@ def redacting(item, study, ada, chat_server, monkeypatch):
 @pytest.fixture
 def traces(item, study, ada, jia, chat_server, caplog):
     def traces():
-        ids = {"item_id": [item.pk, item.pk + 1], "post_id": [item.post_id], "file_id": ExportFile.objects.values_list("pk", flat=True)}
+        ids = {
+            "item_id": [item.pk, item.pk + 1],
+            "post_id": [item.post_id],
+            "file_id": ExportFile.objects.values_list("pk", flat=True),
+        }
         places = [
             *pages(ada, study, url("post", study, item.pk)),
             *pages(jia, study),
@@ -115,7 +151,9 @@ def test_a_masked_name_is_found_nowhere(how, item, redacting, traces, study, ada
     with redacting(how):
         jia.posts("protect", study, item.pk, words=MARKER.upper())
     # A page that was open all the while saves its note again, and the author writes again.
-    jia.sends("draft", study, seat["id"], **jia.answer(jia.claims(study), {}, note=f"Still {MARKER}"))
+    jia.sends(
+        "draft", study, seat["id"], **jia.answer(jia.claims(study), {}, note=f"Still {MARKER}")
+    )
     ada.adds_post(study, f"And then {MARKER} rang.", author="kit")
 
     assert not traces()
@@ -125,10 +163,18 @@ def test_a_masked_name_is_found_nowhere(how, item, redacting, traces, study, ada
 
 
 @pytest.mark.parametrize("how", HOW)
-def test_an_erased_author_is_found_nowhere_though_every_export_comes_back(how, item, redacting, traces, study, ada, tmp_path):
+def test_an_erased_author_is_found_nowhere_though_every_export_comes_back(
+    how, item, redacting, traces, study, ada, tmp_path
+):
     files = [tmp_path / f"{name}{one.suffix}" for name, one in FORMATS.items()]
     for file in files:
-        words = ["--format", file.stem, "--output", file, *["--all"] * (not FORMATS[file.stem].is_final_only)]
+        words = [
+            "--format",
+            file.stem,
+            "--output",
+            file,
+            *["--all"] * (not FORMATS[file.stem].is_final_only),
+        ]
         command("export_dataset", "--project", "Study", *words)
     Backup.objects.create(name="monday.zip", size=1, created_at=timezone.now())
     download = ExportFile.objects.get().pk
@@ -156,18 +202,26 @@ def test_whatever_shows_a_post_is_audited_and_honours_an_opt_out(item, study, ad
         """But for the guide, whose examples a senior chose for everyone, and downloads."""
         before = views()
         for address, content in places:
-            has_text = "lake last winter. I am" in content or "waits outside" in content or "I am useless" in content
+            has_text = (
+                "lake last winter. I am" in content
+                or "waits outside" in content
+                or "I am useless" in content
+            )
             if has_text and resolve(address.partition("?")[0]).url_name != "download":
                 assert views() > before, address
                 yield address
             before = views()
 
     assert len(list(showing(pages(ada, study, url("post", study, item.pk))))) > 5
-    assert len(list(showing(api_replies(ada, study, item_id=[item.pk], post_id=[item.post_id])))) > 2
+    assert (
+        len(list(showing(api_replies(ada, study, item_id=[item.pk], post_id=[item.post_id])))) > 2
+    )
     assert list(showing(pages(jia, study)))
     Post.objects.update(is_flagged=True)
     study.project.memberships.filter(user=jia.user).update(takes_flagged=False)
-    assert not list(showing(pages(jia, study))) + list(showing(api_replies(jia, study, item_id=[item.pk])))
+    assert not list(showing(pages(jia, study))) + list(
+        showing(api_replies(jia, study, item_id=[item.pk]))
+    )
 
     ada.posts("erase", study, name="Study")
     work_off()

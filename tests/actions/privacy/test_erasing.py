@@ -16,13 +16,22 @@ STORY = "I sold the boat that my father built with his own hands. Nobody has for
 
 
 def test_erased_words_stay_out_but_stock_phrases_and_other_people_do_not(study, ada):
-    item, *_ = ada.adds_posts(study, {"text": STORY, "author": "kit"}, {"text": "I want to die.", "author": "kit"})
+    item, *_ = ada.adds_posts(
+        study, {"text": STORY, "author": "kit"}, {"text": "I want to die.", "author": "kit"}
+    )
     late = Arrivals(study.project_id)
     erase_author(item.post.author, actor=ada.user)
     with pytest.raises(Conflict):
         late.confirm()
 
-    rows = [STORY, STORY.upper().replace(" ", "  "), f"{STORY} Thanks.", STORY[:56], "I want to die.", "My boat sank."]
+    rows = [
+        STORY,
+        STORY.upper().replace(" ", "  "),
+        f"{STORY} Thanks.",
+        STORY[:56],
+        "I want to die.",
+        "My boat sank.",
+    ]
     content = json_lines({"text": text} for text in rows)
     assert "forgiven" not in str(ada.uploads(study, content).findings).lower()
     assert ada.imports(study, content).counts["erased"] == 4

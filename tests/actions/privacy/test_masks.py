@@ -59,5 +59,3 @@ def test_revealing_takes_a_senior_and_a_reason_and_can_lift_a_mask(study, ada, s
     page = sara.posts("original", study, post.pk, reason="mask", lift=7).text
     assert "real_handle" in page and Post.objects.get().text == "I miss Sarah so much."
     assert Event.objects.get(verb="post.revealed", actor=sara.user).details == {"reason": "mask"}
-
-

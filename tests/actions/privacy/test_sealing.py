@@ -24,5 +24,3 @@ def test_an_upload_waits_encrypted(study, ada):
         and stored_bytes(study.project)
         and MARKER.encode() not in stored_bytes(study.project)
     )
-
-

@@ -37,7 +37,9 @@ def stored_bytes(project):
         return zstd.decompress(file.read_bytes()) if file.suffix == ".zst" else file.read_bytes()
 
     folders = [settings.MEDIA_ROOT / str(project.pk), settings.HOME / "scratch"]
-    return b"".join(unpacked(file) for folder in folders for file in folder.rglob("*") if file.is_file())
+    return b"".join(
+        unpacked(file) for folder in folders for file in folder.rglob("*") if file.is_file()
+    )
 
 
 def marked_tables():
@@ -49,12 +51,17 @@ def marked_tables():
             return cursor.rowcount
 
         tables = set(filter(has_marker, connection.introspection.table_names()))
-    return tables | {"replies" for reply in CachedReply.objects.all() if MARKER in decrypt(reply.content)}
+    return tables | {
+        "replies" for reply in CachedReply.objects.all() if MARKER in decrypt(reply.content)
+    }
 
 
 def pages(person, study, *starts):
     """Yield the address and content of each page, and of each page or file that it links to."""
-    waiting = [*starts, *(url(route.name, study) for route in in_study if not route.pattern.converters)]
+    waiting = [
+        *starts,
+        *(url(route.name, study) for route in in_study if not route.pattern.converters),
+    ]
     seen, visits = set(), Counter()
     for address in waiting:
         with suppress(Resolver404):
@@ -74,9 +81,13 @@ def api_replies(person, study, **ids):
     client, ids = person.api("read"), ids | {"study_id": [study.pk]}
     for route in api_routes:
         names = list(route.pattern.converters)
-        for values in product(*(ids.get(name, ()) for name in names)) if "study_id" in names else ():
+        for values in (
+            product(*(ids.get(name, ()) for name in names)) if "study_id" in names else ()
+        ):
             template = re.sub(r"<\w+:(\w+)>", r"{\1}", str(route.pattern))
-            address = "/api/v1/" + template.format(**dict(zip(names, values, strict=True))).lstrip("/")
+            address = "/api/v1/" + template.format(**dict(zip(names, values, strict=True))).lstrip(
+                "/"
+            )
             yield address, client.get(address).getvalue().decode(errors="ignore")
 
 
@@ -106,7 +117,10 @@ def jobs_in_flight(monkeypatch):
             has_stopped.release()
 
     sweep()
-    workers = {threading.Thread(target=work, args=[job]): job.kind for job in Job.objects.filter(state="queued")}
+    workers = {
+        threading.Thread(target=work, args=[job]): job.kind
+        for job in Job.objects.filter(state="queued")
+    }
     monkeypatch.setattr(Run, "writing", pausing(Run.writing))
     monkeypatch.setattr(freshness, "_lock", pausing(freshness._lock))
     for worker in workers:

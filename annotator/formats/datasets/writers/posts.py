@@ -59,16 +59,19 @@ def post_fields(export: Export) -> dict[str, Any]:
     import pyarrow as pa
 
     text, labels = pa.string(), pa.list_(pa.string())
+    chains = pa.list_(pa.list_(pa.int32()))
     unit = pa.struct({"start": pa.int32(), "end": pa.int32(), "text": text, "labels": labels})
     fields = dict.fromkeys(("id", "author", "text", "language", "split", "status", "reason"), text)
-    fields |= {"units": pa.list_(unit), "unknown": labels}
-    fields["summaries"] = pa.list_(pa.struct({"part": text, "text": text}))
+    fields |= {"units": pa.list_(unit), "chains": chains, "unknown": labels}
+    fields["summaries"] = pa.list_(pa.struct({"part": text, "text": text, "chain": pa.int32()}))
     fields |= dict.fromkeys(TURN_FIELDS, text) | {"turn": pa.int32()}
     if export.tree.is_timeline:
         message = pa.struct({"id": text, "date": text, "start": pa.int32(), "end": pa.int32()})
         fields |= {"messages": pa.list_(message), "onset": pa.int32()}
     if export.with_raters:
-        answer = pa.struct({"rater": text, "status": text, "labels": pa.list_(labels)})
+        answer = pa.struct(
+            {"rater": text, "status": text, "labels": pa.list_(labels), "chains": chains}
+        )
         fields["raters"] = pa.list_(answer)
     return fields
 

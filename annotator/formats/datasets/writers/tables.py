@@ -14,7 +14,7 @@ LABEL_SEPARATOR = ";"
 SUMMARY_COLUMNS = {"": "summary"} | {part: f"summary_{part}" for part in "abcd"}
 COLUMNS = [
     *("id", "author", "language", "split", "rater", "status", "unit", "start", "end", "text"),
-    *("labels", "reason", *SUMMARY_COLUMNS.values(), "post_text", *TURN_FIELDS),
+    *("labels", "reason", *SUMMARY_COLUMNS.values(), "post_text", *TURN_FIELDS, "chains"),
 ]
 EXCEL_ROWS = 1_048_576
 EXCEL_CELL_LENGTH = 32_767
@@ -31,9 +31,12 @@ def unescaped(cell: str) -> str:
 
 
 def _rows(post: Row) -> Iterator[list[Any]]:
-    summaries = {entry["part"]: entry["text"] for entry in post["summaries"]}
-    once = [post["reason"], *(summaries.get(part, "") for part in SUMMARY_COLUMNS), post["text"]]
-    final = {"rater": "", "status": post["status"], "labels": [u["labels"] for u in post["units"]]}
+    summaries = (
+        "\n".join(entry["text"] for entry in post["summaries"] if entry["part"] == part)
+        for part in SUMMARY_COLUMNS
+    )
+    once = [post["reason"], *summaries, post["text"]]
+    final = post | {"rater": "", "labels": [unit["labels"] for unit in post["units"]]}
     for answer in [final, *post.get("raters", [])]:
         for position, (unit, labels) in enumerate(
             zip(post["units"], answer["labels"], strict=True)
@@ -43,6 +46,11 @@ def _rows(post: Row) -> Iterator[list[Any]]:
                 *(answer["rater"], answer["status"], position, unit["start"], unit["end"]),
                 *(unit["text"], LABEL_SEPARATOR.join(labels), *once),
                 *(post.get(name) for name in TURN_FIELDS),
+                LABEL_SEPARATOR.join(
+                    str(number)
+                    for number, chain in enumerate(answer.get("chains") or (), 1)
+                    if position in chain
+                ),
             ]
             once = [""] * len(once)
 

@@ -100,7 +100,10 @@ def summary_pairs(post: Row) -> Iterator[tuple[str, str]]:
     """Yield what each signed or imported summary rests on, and the summary."""
     for summary in post["summaries"]:
         part = summary["part"]
-        texts = [unit["text"] for unit in post["units"] if part in map(root_of, unit["labels"])]
+        units, chains = post["units"], post.get("chains")
+        if chains and summary["chain"] < len(chains):
+            units = [units[at] for at in chains[summary["chain"]]]
+        texts = [unit["text"] for unit in units if part in map(root_of, unit["labels"])]
         yield (" ".join(texts) if part else post["text"]), summary["text"]
 
 
