@@ -55,7 +55,7 @@ def item(transactional_db, study, ada, jia, jon, sara, chat_server, caplog):
     command("allow_llm", "--project", "Study", "--url", chat_server.url, "--model", "tiny")
     Study.objects.update(llm_strategy="basic", summariser="llm")
     ada.adds_posts(study, {"text": "I failed.", "labels": ["a.life"], "author": "other"})
-    item, still_open = ada.adds_posts(
+    item, _ = ada.adds_posts(
         study, {"text": FIRST, "author": "kit", "town": MARKER}, {"text": OPEN, "author": "kit"}
     )
     run_job(request_suggestions(study).pk)
@@ -66,7 +66,7 @@ def item(transactional_db, study, ada, jia, jon, sara, chat_server, caplog):
     jia.sends("draft", study, seat["id"], **jia.answer(seat, {}, note=f"{MARKER} again"))
     sara.decides(item, {0: "a.social", 1: "b"}, reason=MARKER)
     sara.posts("gold", study, item.pk, use="practice", explanation=MARKER)
-    sara.posts("flag", study, item.post_id, rating="high", outcome="referred", note=MARKER)
+    sara.posts("flag", study, item.post_id, close="", rating="high", outcome="referred", note=MARKER)
     sara.posts("example", study, item.pk, unit=0, key="a.social")
     sara.posts("guide_draft", study, note="")
     work_off()
