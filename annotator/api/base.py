@@ -16,10 +16,9 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotator.access import Right, access_study
-from annotator.actions.privacy.audit import note_viewed
 from annotator.actions.privacy.showing import showing_posts
 from annotator.api.errors import ErrorSerializer
-from annotator.models import Flag, Item, Study, Summary, User
+from annotator.models import Study
 from annotator.queries.privacy.showing import shown
 
 ERROR_STATUSES = (400, 401, 403, 404, 409, 413, 415, 429)
@@ -100,8 +99,7 @@ def operation(
             if result is None:
                 return Response(status=204)
             if pages:
-                return _paged(result, gives, request, view.ordering, subject)
-            _note_viewed([result], subject, request.user)
+                return _paged(result, gives, request, view.ordering)
             return (
                 Response(gives(result).data, status)
                 if isinstance(gives, serializers.SerializerMetaclass)
@@ -129,22 +127,11 @@ def operation(
     return decorate
 
 
-def _note_viewed(rows: Any, subject: list[Study], user: User) -> None:
-    shown = (row.item if isinstance(row, Summary) else row for row in rows)
-    for study in subject:
-        note_viewed(
-            study, {row.post_id for row in shown if isinstance(row, Item | Flag)}, actor=user
-        )
-
-
-def _paged(
-    rows: QuerySet, serializer: Any, request: Any, ordering: Any, subject: list[Study]
-) -> Response:
+def _paged(rows: QuerySet, serializer: Any, request: Any, ordering: Any) -> Response:
     paging = Paging()
     paging.ordering = ordering
     try:
         page = paging.paginate_queryset(rows, request)
     except ValueError, DjangoValidationError:
         raise serializers.ValidationError({"cursor": ["Use the cursor as it was given."]}) from None
-    _note_viewed(page, subject, request.user)
     return paging.get_paginated_response(serializer(page, many=True).data)

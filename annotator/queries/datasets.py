@@ -37,7 +37,8 @@ _POSTS = f"""
                  ON answer.assignment_id = seat.id AND answer.revision = seat.revision
             WHERE seat.item_id = item.id AND purpose = 'work' AND seat.round = item.round
               AND status IN ('submitted', 'skipped'))::text,
-           (SELECT json_agg(json_build_array(part, text, coalesce(to_jsonb(summary)->'chain', '0')) ORDER BY to_jsonb(summary)->'chain', part) FROM annotator_summary summary
+           (SELECT json_agg(json_build_array(part, text, chain) ORDER BY chain, part)
+            FROM annotator_summary
             WHERE item_id = item.id AND state IN ('signed', 'imported')
               AND (part = '' OR NOT item.needs_summary))::text
     FROM annotator_item item JOIN annotator_post post ON post.id = item.post_id

@@ -209,13 +209,6 @@ def job_status(context: Any, job: Any, reloads: bool = False) -> dict[str, Any]:
     }
 
 
-@register.simple_tag(takes_context=True, name="shown")
-def note_shown(context: Any, item: Any) -> str:
-    """Whatever shows a post's text says so with this tag, for the audit trail."""
-    context["request"].shown_posts.add(item.post_id)
-    return ""
-
-
 @register.simple_tag
 def distortion_names() -> dict[str, str]:
     return {label.key: local(label.name) for label in builtin_scheme("distortions").labels}

@@ -12,7 +12,7 @@ import pgtrigger
 from django.db.models import CASCADE, Model, QuerySet
 
 from annotator.domain.privacy.masking import hidden, mask_runs, overlaid, pieces_of
-from annotator.models import Author, CachedReply, Embedding, Item, Post
+from annotator.models import Author, Embedding, Item, Post
 from annotator.models.learning.embeddings import StoredVectors
 from annotator.models.privacy.derived import Redaction, declarations
 from annotator.models.privacy.freshness import count_redaction
@@ -37,8 +37,6 @@ def begin_redaction(
     if not hasattr(Embedding, "redact"):
         for texts in batched(redaction.texts(), 5000):
             removed["embeddings"] += StoredVectors(project_id).forget(texts)
-    if not hasattr(CachedReply, "redact"):
-        removed["replies"] += CachedReply.objects.filter(project=project_id).delete()[0]
     count_redaction(project_id)
     return redaction, removed
 

@@ -59,18 +59,5 @@ def declarations() -> dict[type[Model], FromPosts]:
     return {
         model: declared
         for model in apps.get_app_config("annotator").get_models()
-        if (declared := getattr(model, "from_posts", _UNTIL_DECLARED.get(model.__name__)))
+        if (declared := getattr(model, "from_posts", None))
     }
-
-
-_UNTIL_DECLARED = {
-    "Summary": FromPosts(prose="text drafted.text statements.text", counted_as="summaries"),
-    "Annotation": FromPosts(prose="note", counted_as="annotations"),
-    "Question": FromPosts(prose="text answer", counted_as="questions"),
-    "Gold": FromPosts(prose="explanation"),
-    "Assignment": FromPosts(prose="draft.note shown.reasons"),
-    "Prediction": FromPosts(prose="reasons"),
-    "Flag": FromPosts(prose="note", counted_as="flags"),
-    "Post": FromPosts(prose="text", counted_as="posts"),
-    "Author": FromPosts(ends_with="posts", counted_as="authors"),
-}

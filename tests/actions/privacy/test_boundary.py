@@ -66,7 +66,9 @@ def item(transactional_db, study, ada, jia, jon, sara, chat_server, caplog):
     jia.sends("draft", study, seat["id"], **jia.answer(seat, {}, note=f"{MARKER} again"))
     sara.decides(item, {0: "a.social", 1: "b"}, reason=MARKER)
     sara.posts("gold", study, item.pk, use="practice", explanation=MARKER)
-    sara.posts("flag", study, item.post_id, close="", rating="high", outcome="referred", note=MARKER)
+    sara.posts(
+        "flag", study, item.post_id, close="", rating="high", outcome="referred", note=MARKER
+    )
     sara.posts("example", study, item.pk, unit=0, key="a.social")
     sara.posts("guide_draft", study, note="")
     work_off()
