@@ -126,15 +126,11 @@ def redacting(item, study, ada, chat_server, monkeypatch):
 @pytest.fixture
 def traces(item, study, ada, jia, chat_server, caplog):
     def traces():
-        ids = {
-            "item_id": [item.pk, item.pk + 1],
-            "post_id": [item.post_id],
-            "file_id": ExportFile.objects.values_list("pk", flat=True),
-        }
+        ids = [item.pk, item.pk + 1, item.post_id, *ExportFile.objects.values_list("pk", flat=True)]
         places = [
             *pages(ada, study, url("post", study, item.pk)),
             *pages(jia, study),
-            *api_replies(ada, study, **ids),
+            *api_replies(ada, study, *ids),
             ("files", stored_bytes(study.project).decode(errors="ignore")),
             ("log", caplog.text),
             ("requests", str(chat_server.requests)),
@@ -215,15 +211,11 @@ def test_whatever_shows_a_post_is_audited_and_honours_an_opt_out(item, study, ad
             before = views()
 
     assert len(list(showing(pages(ada, study, url("post", study, item.pk))))) > 5
-    assert (
-        len(list(showing(api_replies(ada, study, item_id=[item.pk], post_id=[item.post_id])))) > 2
-    )
+    assert len(list(showing(api_replies(ada, study, item.pk, item.post_id)))) > 2
     assert list(showing(pages(jia, study)))
     Post.objects.update(is_flagged=True)
     study.project.memberships.filter(user=jia.user).update(takes_flagged=False)
-    assert not list(showing(pages(jia, study))) + list(
-        showing(api_replies(jia, study, item_id=[item.pk]))
-    )
+    assert not list(showing(pages(jia, study))) + list(showing(api_replies(jia, study, item.pk)))
 
     ada.posts("erase", study, name="Study")
     work_off()

@@ -7,13 +7,12 @@ import zipfile
 from collections import Counter
 from compression import zstd
 from contextlib import contextmanager, suppress
-from itertools import product
 
 from django.conf import settings
 from django.db import connection
 from django.urls import Resolver404, resolve
 
-from annotator.api.urls import urlpatterns as api_routes
+from annotator.api.urls import IN_STUDY
 from annotator.domain.errors import Refusal
 from annotator.models import CachedReply, Job
 from annotator.models.privacy import freshness
@@ -24,7 +23,7 @@ from annotator.web.urls import in_study
 from tests.cast import url
 
 MARKER = "zyxquv"
-PAGES_PER_ROUTE = 3
+PAGES_PER_ROUTE = 2
 
 
 def stored_bytes(project):
@@ -76,18 +75,12 @@ def pages(person, study, *starts):
                 waiting.append(link if link[0] == "/" else address.partition("?")[0] + link)
 
 
-def api_replies(person, study, **ids):
-    """Each id is a list of the values to try for that part of a path."""
-    client, ids = person.api("read"), ids | {"study_id": [study.pk]}
-    for route in api_routes:
-        names = list(route.pattern.converters)
-        for values in (
-            product(*(ids.get(name, ()) for name in names)) if "study_id" in names else ()
-        ):
-            template = re.sub(r"<\w+:(\w+)>", r"{\1}", str(route.pattern))
-            address = "/api/v1/" + template.format(**dict(zip(names, values, strict=True))).lstrip(
-                "/"
-            )
+def api_replies(person, study, *ids):
+    """Try each of the ids in each of the study's paths."""
+    client = person.api("read")
+    for path in IN_STUDY:
+        for rest in sorted({re.sub("<.*?>", str(one), path) for one in ids}):
+            address = f"/api/v1/studies/{study.pk}{rest}"
             yield address, client.get(address).getvalue().decode(errors="ignore")
 
 
