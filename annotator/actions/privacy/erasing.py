@@ -19,6 +19,8 @@ from annotator.models import (
     Dataset,
     Endpoint,
     Erasure,
+    Event,
+    Item,
     Post,
     Project,
     Split,
@@ -30,7 +32,7 @@ from annotator.models import (
 from annotator.models.privacy.encryption import pseudonym_of
 from annotator.models.privacy.freshness import lock_for_redaction
 from annotator.queries.privacy.arrivals import digests_to_keep
-from annotator.queries.privacy.erasure import expired_posts
+from annotator.queries.privacy.erasure import downloads_in, expired_posts
 
 Kind = Erasure.Kind
 FINISH = JobKind(
@@ -102,9 +104,17 @@ def _erase(
             saw_erased_posts=True
         )
     ids = list(posts.values_list("pk", flat=True))
+    items = Item.objects.filter(post__in=posts).values("pk")
+    downloads = downloads_in(Event.objects.filter(item_id__in=items))
     removed = delete_posts(project.pk, posts)
     return _open_receipt(
-        project, kind, actor, ids, removed=removed, pseudonym=author.pseudonym if author else ""
+        project,
+        kind,
+        actor,
+        ids,
+        removed=removed,
+        downloads=downloads,
+        pseudonym=author.pseudonym if author else "",
     )
 
 

@@ -73,8 +73,12 @@ def fresh_write(unless: Callable[[], bool] = bool) -> Iterator[None]:
 
 def lock_for_redaction(project_id: UUID) -> None:
     """Wait for the writes under way, and for an import. Call before locking any row."""
+    project = Project.objects.select_for_update(no_key=True)
+    with transaction.atomic():  # An import can take minutes: wait without holding screening up.
+        project.get(pk=project_id)
+        transaction.set_rollback(True)
     _lock("pg_advisory_xact_lock", project_id)
-    Project.objects.select_for_update(no_key=True).get(pk=project_id)
+    project.get(pk=project_id)
 
 
 def count_redaction(project_id: UUID) -> None:

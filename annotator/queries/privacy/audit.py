@@ -13,7 +13,7 @@ from annotator.models import Dataset, Event, Item, Membership, Study, TrainedMod
 from annotator.models.privacy.erasure import ErasedItem
 from annotator.queries.datasets import item_ranges_of
 
-HANDED_OUT = ("dataset.downloaded", "dataset.exported", "model.exported")
+HANDED_OUT = ("dataset.downloaded", "dataset.exported", "model.exported", "pathway.saved")
 TOPICS = {
     "sign_ins": "account.signed_in account.signed_out account.sign_in_failed password.changed password.reset "
     "password.reset_offered second_factor.added second_factor.removed token.created token.revoked "
@@ -76,7 +76,6 @@ def _about_item(study: Study, number: int) -> Q:
         (ErasedItem if erased else Item).objects.filter(post_id=post).values_list("pk", flat=True)
     )
     about = Q(item_id__in=numbers) | Q(target__in=[f"post:{post}", f"flag:{post}"])
-    about |= Q(target__in=[f"item:{pk}" for pk in numbers])
     about |= Q(details__posts__contains=[post])
     if item and item.post.author_id:
         timelines = Item.objects.filter(study__is_timeline=True, post__author=item.post.author_id)

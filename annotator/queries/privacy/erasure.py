@@ -11,8 +11,8 @@ from annotator.queries.privacy.audit import HANDED_OUT, names_of
 
 class Download(TypedDict):
     who: str  # Empty for a command.
-    what: str  # "dataset:ID" or "trainedmodel:ID".
-    name: str  # The dataset's name or the model's number.
+    what: str  # "dataset:ID", "trainedmodel:ID" or "item:ID".
+    name: str  # The dataset's name, or the model's or post's number.
     format: str
     date: str
 
@@ -38,7 +38,7 @@ def downloads_in(events: QuerySet[Event]) -> list[Download]:
         Download(
             who=event.actor.name if event.actor else "",
             what=event.target,
-            name=names.get(event.target, ""),
+            name=names.get(event.target, str(event.item_id or "")),
             format=event.details.get("format", ""),
             date=event.created_at.isoformat(),
         )

@@ -35,7 +35,7 @@ from tests.actions.privacy.traces import (
 from tests.cast import command, json_lines, url, work_off
 from tests.chat_server import completion, sentences_in, sound_reply
 
-FIRST = f"I want to die because of what {MARKER} did to me at the lake last winter. I am useless."
+FIRST = f"I want to die because of what {MARKER} did to me at the lake last winter. I am a cracked teapot."
 OPEN = f"Every single morning {MARKER} waits outside the bakery where I work."
 LATER = f"Today {MARKER} came back to the house and took the piano away."
 HOW = ["at rest", "in flight"]
@@ -203,7 +203,7 @@ def test_whatever_shows_a_post_is_audited_and_honours_an_opt_out(item, study, ad
             has_text = (
                 "lake last winter. I am" in content
                 or "waits outside" in content
-                or "I am useless" in content
+                or "I am a cracked teapot" in content
             )
             if has_text and resolve(address.partition("?")[0]).url_name != "download":
                 assert views() > before, address
