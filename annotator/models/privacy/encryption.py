@@ -18,7 +18,7 @@ def _cipher() -> AESGCM:
 def use_key(key: bytes) -> None:
     settings.ENCRYPTION_KEY = key
     _cipher.cache_clear()
-    _digest_key.cache_clear()
+    _keyed_hash.cache_clear()
 
 
 def encrypt(text: str) -> bytes:
@@ -31,13 +31,16 @@ def decrypt(sealed: bytes | memoryview) -> str:
 
 
 @cache
-def _digest_key() -> bytes:
-    return hashlib.blake2b(settings.ENCRYPTION_KEY, person=b"digests").digest()
+def _keyed_hash() -> hashlib.blake2b:
+    key = hashlib.blake2b(settings.ENCRYPTION_KEY, person=b"digests").digest()
+    return hashlib.blake2b(key=key, digest_size=16)
 
 
 def keyed_digest(*parts: str) -> bytes:
     """Return 16 bytes that cannot be matched to a guessed text without the key."""
-    return hashlib.blake2b("\0".join(parts).encode(), key=_digest_key(), digest_size=16).digest()
+    digest = _keyed_hash().copy()
+    digest.update("\0".join(parts).encode())
+    return digest.digest()
 
 
 def pseudonym_of(project_id: object, handle: str) -> str:

@@ -64,14 +64,12 @@ class Arrivals:
 
     def recognise(self, rows: Sequence[Record]) -> list[Recognition]:
         own = self._own_pseudonyms(rows)
-        pseudonyms = [
-            row.author
-            if row.author in own
-            else pseudonym_of(self._project_id, row.author)
-            if row.author
-            else None
-            for row in rows
-        ]
+        project = str(self._project_id)
+        of_author = {
+            name: name if name in own else pseudonym_of(project, name)
+            for name in {row.author for row in rows} - {""}
+        }
+        pseudonyms = [of_author.get(row.author) for row in rows]
         erased = self._erased(rows, pseudonyms) if self._erased_before else [False] * len(rows)
         return list(
             map(Recognition, erased, pseudonyms, self._exported_from(rows, own), strict=True)
@@ -117,6 +115,8 @@ class Arrivals:
             )
             for row in rows
         ]
+        if not any(ours):
+            return [None] * len(rows)
         keys = [
             (row.author, row.id) if is_ours and (row.author or row.id) else None
             for row, is_ours in zip(rows, ours, strict=True)
