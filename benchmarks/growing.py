@@ -24,8 +24,8 @@ _GROW = """
            (ARRAY['train', 'train', 'train', 'validation', 'test'])[id / 10 %% 5 + 1], '{}',
            CASE WHEN is_flagged THEN 0.1 + random() * 0.9 ELSE 0.01 END, is_flagged
     FROM new JOIN sample USING (kind) ORDER BY id;
-    INSERT INTO annotator_flag (post_id, project_id, author_id, state, reasons, sentences, urgency, is_overdue, needs_notice, rating, outcome, note)
-    SELECT id, project_id, author_id, 'open', '["model"]', '[]', risk, false, false, '', '', ''
+    INSERT INTO annotator_flag (post_id, project_id, author_id, state, reasons, sentences, urgency, is_overdue, needs_notice, rating, outcome)
+    SELECT id, project_id, author_id, 'open', '["model"]', '[]', risk, false, false, '', ''
     FROM annotator_post WHERE is_flagged AND id IN (SELECT id FROM new);
     INSERT INTO annotator_item (id, study_id, post_id, state, spans, dispute, final_id, final_at)
     SELECT id, %(study)s, id, CASE WHEN is_final THEN 'final' WHEN is_rated THEN 'disputed' ELSE 'open' END, spans,

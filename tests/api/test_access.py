@@ -17,7 +17,9 @@ FOR_ALL = """
 FOR_SENIORS = """
     GET /adjudications  POST /adjudications  POST /posts/ID/reopening  GET /agreement  POST /predict
     GET /flags  POST /flags/ID/acknowledgement  POST /flags/ID/outcome
-    GET /summaries  POST /summaries  POST /signatures
+    GET /summaries  POST /summaries  POST /signatures  POST /pathway
+    POST /flags/ID/reopening  POST /flags/ID/takeover  POST /screen
+    GET /findings  GET /findings/estimate  POST /findings/estimate
 """
 FOR_ADMINS = """
     PATCH /  POST /studies  GET /members  POST /members  PATCH /safeguards

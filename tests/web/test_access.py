@@ -9,11 +9,14 @@ from annotator.web.urls import in_study
 from tests.cast import Person, url
 from tests.web.tour import MARKUP, furnish
 
-FOR_ALL = "dashboard start workbench seat draft submit skip ask similar my_work feedback posts post guide guide_version practice job decline escalate mask exposure protect"
+FOR_ALL = """dashboard start workbench seat draft submit skip ask similar my_work feedback posts post guide guide_version
+    practice practising qualifying job decline escalate mask exposure protect live_pathway"""
 FOR_SENIORS = """gold example affected guide_draft new_label guide_label review_queue spot_check questions answer suspects
     review_item decide reopen set_aside breaks pathways pathway agreement confusion anchoring methods_report calibration round prompt_lab prompt
-    original triage triage_count flag"""
-FOR_ADMINS = """imports import rejected_rows datasets dataset download models model model_download team study_settings llm new_study jobs audit safeguards erase"""
+    original triage triage_count flag flagged_author risk_screen risk_sample aside_list stop_waiting cut author_pathways pathway_file
+    findings findings_tab findings_posts findings_figure estimate findings_files findings_report batches workload never_mask"""
+FOR_ADMINS = """imports import rejected_rows datasets dataset download models model model_download team study_settings llm new_study jobs audit safeguards erase
+    llm_state variables findings_table design_study speakers"""
 # These hold one person's own seat or job, so even a higher role finds nothing there.
 PERSONAL = {"seat", "similar", "feedback", "job"}
 
@@ -71,9 +74,11 @@ def test_a_juniors_search_finds_only_their_own_posts_and_hides_disputes(study, a
 OPEN_TO_ALL = """health readiness join account_login demo_sign_in account_logout account_inactive api_reference api_schema
     account_reset_password account_reset_password_done account_reset_password_from_key account_reset_password_from_key_done
     socialaccount_login_cancelled socialaccount_login_error"""
-SIGNED_IN = """home account projects quick_pathway still_here account_reauthenticate mfa_index mfa_authenticate mfa_reauthenticate
+SIGNED_IN = """home account projects quick_pathway quick_pathway_correction quick_pathway_file receipts still_here account_reauthenticate mfa_index mfa_authenticate mfa_reauthenticate
     mfa_activate_totp mfa_deactivate_totp mfa_view_recovery_codes mfa_generate_recovery_codes mfa_download_recovery_codes"""
-FOR_THE_OWNER = "people status new_project"  # The last is for any project's admin too.
+FOR_THE_OWNER = (
+    "people status new_project design_project"  # The last two are for any project's admin too.
+)
 # Each needs something that nobody here has: a token, a receipt, a provider.
 FOR_NOBODY = """metrics receipt openid_connect_login openid_connect_callback"""
 
@@ -85,7 +90,9 @@ def routes(patterns):
 
 def test_every_route_outside_a_study_has_a_stated_rule_too(study, ada, jia, sara):
     found = [route for route in routes(get_resolver().url_patterns) if route not in in_study]
-    assert sum(not route.name for route in found) == len(IN_STUDY) + 1  # And the API's projects.
+    assert (
+        sum(not route.name for route in found) == len(IN_STUDY) + 2
+    )  # And the API's projects and pathway.
     names = {route.name for route in found} - {None}
     assert names <= set(f"{OPEN_TO_ALL} {SIGNED_IN} {FOR_THE_OWNER} {FOR_NOBODY}".split())
     arguments = {
@@ -105,7 +112,7 @@ def test_every_route_outside_a_study_has_a_stated_rule_too(study, ada, jia, sara
             assert status in (
                 (200, 302, 404)
                 if is_allowed and name.startswith("mfa")
-                else (200, 302)
+                else (200, 302, 405)
                 if is_allowed
                 else (400, 404, 405)
             ), name
@@ -121,6 +128,9 @@ def test_no_door_reveals_a_peers_labels_early(study, ada, jia, jon, sara):
         "number": 1,
         "key": "a",
         "strategy": "basic",
+        "author_id": 1,
+        "tab": "labels",
+        "kind": "svg",
     }
 
     def everything(person, client):
@@ -142,9 +152,9 @@ def test_no_door_reveals_a_peers_labels_early(study, ada, jia, jon, sara):
             for rest in IN_STUDY
             if "uuid" not in rest
         ]
-        texts = {path: person.client.get(path).text for path in pages} | {
-            path: client.get(path).text for path in calls
-        }
+        texts = {
+            path: person.client.get(path).getvalue().decode(errors="replace") for path in pages
+        } | {path: client.get(path).text for path in calls}
         # Tokens and clocks differ, and a senior may know that an answer was revised.
         return {
             path: re.sub(

@@ -2,12 +2,14 @@
 
 from annotator.actions.triage.settings import configure_project
 from annotator.models import Assignment, Prediction, Question, TrainedModel, User
+from annotator.pipelines.findings.analyses import renew
 from annotator.web.urls import in_study
 from tests.cast import command, json_lines, url, work_off
 
 MARKUP = "<img src=x onerror=alert(1)>{{ 7|add:7 }}"
 JUNIORS_PAGES = ("workbench", "my_work", "feedback", "practice")
-OUTSIDE_A_STUDY = """/account/ /projects/ /projects/new/ /quick-pathway/ /people/ /status/
+OUTSIDE_A_STUDY = """/account/ /projects/ /projects/new/ /projects/new/design/ /erasures/
+    /quick-pathway/ /people/ /status/
     /account/second-factor/ /account/password/reset/ /join/gone/ /api/v1/"""
 
 
@@ -37,9 +39,15 @@ def furnish(study, ada, jia, jon, sara):
     )
     agreed, decided, disputed, _, _ = ada.adds_posts(
         study,
-        "My parents threatened to kick me out. I am worthless. I cried all night.",
+        {
+            "text": "My parents threatened to kick me out. I am worthless. I cried all night.",
+            "author": "kit",
+        },
         "今天考试又没过。我就是个废物。哭了一下午😭",
-        f"I failed one exam. I fail at everything. Mail kim@example.org {MARKUP}",
+        {
+            "text": f"I failed one exam. I fail at everything. Mail kim@example.org {MARKUP}",
+            "author": "kit",
+        },
         "Me han despedido. Soy un inútil.",
         "One for the round.",
     )
@@ -55,7 +63,7 @@ def furnish(study, ada, jia, jon, sara):
         decided, {0: "a.study_work", 1: "b.overgeneralization", 2: "c.emotional"}, reason=MARKUP
     )
     seat = jia.claims(study)["id"]
-    jia.sends("ask", study, seat, kind="question", unit=0, text=MARKUP)
+    jia.sends("ask", study, seat, kind="question", span=[0, 5], text=MARKUP)
     sara.posts("protect", study, disputed.pk, escalate="")
     sara.posts(
         "flag", study, disputed.post_id, close="", rating="high", outcome="watching", note=MARKUP
@@ -97,6 +105,7 @@ def furnish(study, ada, jia, jon, sara):
         "--model",
         "tiny",
     )
+    renew(study, "findings")
     dataset = study.datasets.get(name=MARKUP)
 
     values = {
@@ -104,6 +113,10 @@ def furnish(study, ada, jia, jon, sara):
         "post_id": disputed.post_id,
         "item_id": agreed.pk,
         "number": 2,
+        "author_id": agreed.post.author_id,
+        "tab": "links",
+        "name": "flow",
+        "kind": "csv",
         "key": "a.social",
         "question_id": Question.objects.get().pk,
         "strategy": "basic",
@@ -116,6 +129,8 @@ def furnish(study, ada, jia, jon, sara):
     special = {
         "review_item": [disputed.pk],
         "round": [1],
+        "pathway_file": [agreed.pk, "svg"],
+        "seat": [Assignment.objects.get(item=disputed, rater=jia.user).pk],
         "guide_label": ["b.labeling"],
         "feedback": [Assignment.objects.get(item=decided, rater=jia.user).pk],
     }
@@ -126,5 +141,6 @@ def furnish(study, ada, jia, jon, sara):
         for route in in_study
     }
     urls["confusion"] += "?first=b.labeling&second=b.overgeneralization"
-    urls["similar"] += "?unit=0&key=b"
+    urls["similar"] += "?start=0&end=5&key=b"
+    urls["findings_posts"] += "?label=b"
     return urls
