@@ -2,7 +2,7 @@ from django.db.models import F, QuerySet
 
 from annotator.access import visible_items
 from annotator.domain.choices import keys_by_unit
-from annotator.domain.pathways.chains import can_chain, carried_chains
+from annotator.domain.pathways.chains import carried_chains
 from annotator.domain.pathways.diagram import Diagram, diagram_of
 from annotator.domain.pathways.parts import Pathway, Place
 from annotator.domain.studies.schemes import SchemeTree
@@ -10,7 +10,7 @@ from annotator.models import Annotation, Author, Item, Study, Summary, User
 
 
 def records_chains(study: Study) -> bool:
-    return study.records_chains and can_chain(study.tree)
+    return study.has_chains
 
 
 def for_pathways(items: QuerySet[Item]) -> QuerySet[Item]:

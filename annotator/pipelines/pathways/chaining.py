@@ -10,7 +10,6 @@ from annotator.domain.pathways.parts import Pathway
 from annotator.models import Item, Prediction, Study, TrainedModel
 from annotator.models.learning.embeddings import StoredVectors
 from annotator.queries.learning import model_in_use
-from annotator.queries.pathways import records_chains
 from inference.chains.fitting import Example, fit, share_right
 from inference.chains.links import Post
 from inference.chains.proposer import is_searched, proposer_in, shipped_proposer
@@ -48,7 +47,7 @@ def proposed_chains(
 
 def add_chains(study: Study, items: Sequence[Item], predictions: Sequence[Prediction]) -> None:
     """Give each item's prediction the chains that go with its labels."""
-    if not records_chains(study):
+    if not study.has_chains:
         return
     pathways = [
         Pathway.of(

@@ -4,6 +4,7 @@ from django.contrib import messages
 from django.db.models import Prefetch, prefetch_related_objects
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.formats import date_format
 from django.utils.timezone import localdate
 from django.utils.translation import gettext as _
@@ -29,7 +30,6 @@ from annotator.queries.pathways import (
     final_diagram,
     final_pathway,
     present_summaries,
-    records_chains,
     signatures,
 )
 from annotator.queries.privacy.showing import shown
@@ -71,7 +71,9 @@ def pathway(request: Request, study: Study, item_id: int) -> HttpResponse:
         except Refusal as refusal:
             error = said(refusal)
         else:
-            return redirect("pathway", study.pk, item.pk)
+            # After a signature, the signer stays where they were on a long page.
+            spot = f"part-{changed.chain}-{changed.part}" if "sign" in request.POST else None
+            return redirect(reverse("pathway", args=[study.pk, item.pk], fragment=spot))
     prefetch_related_objects([item], _summaries())
     drawn, summaries = final_pathway(item), present_summaries(item)
     typed = {changed: request.POST.get("text")}
@@ -89,7 +91,7 @@ def pathway(request: Request, study: Study, item_id: int) -> HttpResponse:
         "error": error,
         "unplaced": None if changed in reviews else typed[changed],  # Its part has gone.
         "is_signed": bool(signatures(item)),
-        "lacks_chains": drawn.chains is None and records_chains(study),
+        "lacks_chains": drawn.chains is None and study.has_chains,
         "has_author_page": item.post.author_id and can_chain(study.tree),
         "is_waiting": item.needs_summary or any(one.is_unchecked for one in reviews.values()),
         "obstacle": job.error_text if job else "",
