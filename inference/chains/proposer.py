@@ -1,5 +1,6 @@
 """Find the best way to cut a post in two, judge whether that is two stories, and go on."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cache
@@ -140,4 +141,7 @@ def best_cut(roots: Sequence[str], features: np.ndarray, weights: np.ndarray) ->
     within = likeness[(side[:, None] == side) & (single == 0)]
     contrast = within.mean() - across
     # Among many sentences, some cut always looks good.
-    return Cut(side, np.array([across, contrast, min(1, FEWEST_SENTENCES / count) ** 2, 1]))
+    brevity = (FEWEST_SENTENCES / count) ** 2
+    # Events that are listed first and answered afterwards are more often several stories.
+    is_listed = bool(re.fullmatch("a+b[bcd]*", "".join(roots))) and not any(is_event & is_belief)
+    return Cut(side, np.array([across, contrast, brevity, brevity * is_listed, 1]))

@@ -23,7 +23,7 @@ LINK_FEATURES = 7
 MIXED_POSTS = 1500
 LONG_EVENT_REPEATS = 5
 # Chosen by hand on development posts: few fictional ones are long enough to teach when to cut.
-CUT_WEIGHTS = np.array([-10.0, 5.0, 5.0, 0.0])
+CUT_WEIGHTS = np.array([-10.0, 5.0, 2.0, 3.0, 0.0])
 
 
 class Story(NamedTuple):

@@ -39,7 +39,7 @@ def test_a_team_that_keeps_such_posts_whole_teaches_the_proposer_to(tmp_path):
 
 
 def test_an_eager_proposer_still_gives_each_chain_an_event_and_a_belief():
-    eager = replace(shipped_proposer(), cut_weights=np.array([0, 0, 0, 1]))
+    eager = replace(shipped_proposer(), cut_weights=np.array([0, 0, 0, 0, 1]))
     post = Post([*EVENTS, *BELIEFS] * 5, "aabb" * 5)
     [chains] = eager.propose([post])
     assert sorted(unit for chain in chains for unit in chain) == list(range(20))

@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 from annotator.domain.pathways.parts import Pathway, Place, Sentence
 from annotator.domain.studies.schemes import Label, SchemeTree
+from inference.sentences import sentences_of
 from inference.summaries.extractive import quoted
-from inference.summaries.interface import join_sentences
 
 
 class Box(NamedTuple):
     place: Place
     label: Label
     sentences: list[Sentence]
-    summary: str
+    statements: list[str]  # Apart, since quotations run together would read as one thought.
     absence: str = ""  # With no sentences: "missing", "undisputed" or "unsuggested".
 
     @property
@@ -45,13 +45,13 @@ def diagram_of(
     def box(chain: int, label: Label) -> Box:
         place = Place(chain, label.key)
         if place in pathway.parts:
-            summary = (summaries or {}).get(place) or join_sentences(
-                [text for text, _ in quoted(pathway.passage(place)).statements], pathway.language
-            )
-            return Box(place, label, pathway.parts[place], summary)
+            statements = sentences_of((summaries or {}).get(place, "")) or [
+                text for text, _ in quoted(pathway.passage(place)).statements
+            ]
+            return Box(place, label, pathway.parts[place], statements)
         is_undisputed = label.key == "d" and Place(chain, "b") in pathway.parts
         absence = "undisputed" if is_undisputed else "missing"
-        return Box(place, label, [], "", "unsuggested" if is_suggested else absence)
+        return Box(place, label, [], [], "unsuggested" if is_suggested else absence)
 
     chains = [
         DrawnChain(at + 1, [box(at, root) for root in tree.children()])

@@ -16,7 +16,7 @@ class Cell(NamedTuple):
     part: str
     title: str
     subtypes: str
-    text: str  # The summary, or what is said of a missing part.
+    statements: Sequence[str]  # The summary, or what is said of a missing part.
     is_missing: bool
 
     @property
@@ -41,7 +41,7 @@ class Figure(NamedTuple):
         lengths = [1.0] * 3
         for row in self.rows:
             for column, cell in enumerate(row):
-                lengths[column] += width_of(cell.subtypes + cell.text) if cell else 0
+                lengths[column] += width_of(cell.subtypes + "".join(cell.statements)) if cell else 0
         return [0.2 + 0.4 * length / sum(lengths) for length in lengths]
 
 
@@ -73,7 +73,7 @@ def width_of(text: str) -> float:
 def lines_of(text: str, ems: float) -> list[str]:
     """Break between words, or anywhere in Chinese, but never before its punctuation."""
     lines = [""]
-    for piece in re.findall(r"[!-ɏ’]{1,18} ?|.[，。！？；：、”）]? ?", writable(text)):
+    for piece in re.findall(r"[!-ɏ‘’“”]{1,18} ?|.[，。！？；：、”）]? ?", writable(text)):
         if lines[-1] and width_of((lines[-1] + piece).rstrip()) > ems:
             lines.append("")
         lines[-1] += piece

@@ -16,7 +16,7 @@ from annotator.formats.pathways.sheet import (
 
 WIDTH, MARGIN, GAP, PADDING = 1000, 28, 40, 14
 FONTS = "Arial, 'PingFang SC', 'Microsoft YaHei', 'Noto Sans CJK SC', sans-serif"
-LEADING = 1.45
+LEADING, BETWEEN = 1.4, 9
 
 
 def as_svg(sheet: Sheet) -> bytes:
@@ -31,7 +31,7 @@ def as_svg(sheet: Sheet) -> bytes:
     if sheet.flagged:
         y = _write(svg, sheet.warning, MARGIN, y, full, colour=ALARM, is_bold=True)
         for sentence in sheet.flagged:
-            y = _write(svg, sentence, MARGIN, y, full, colour=ALARM)
+            y = _write(svg, sentence, MARGIN, y, full, colour=ALARM) + BETWEEN / 2
         y += PADDING
     for figure in sheet.figures:
         y = _draw(SubElement(svg, "g"), figure, y)
@@ -95,7 +95,8 @@ def _box(group: Element, cell: Cell, x: float, top: float, width: float) -> tupl
     left, inner = x + PADDING, width - 2 * PADDING
     y = _write(group, cell.title, left, top + PADDING, inner, colour=cell.hue, is_bold=True)
     y = _write(group, cell.subtypes, left, y, inner, size=13, colour=cell.hue) + 4
-    y = _write(group, cell.text, left, y, inner, colour=MUTED if cell.is_missing else INK)
+    for text in cell.statements:
+        y = _write(group, text, left, y, inner, colour=MUTED if cell.is_missing else INK) + BETWEEN
     if cell.part in HUES and cell.part != "a":
         shaft = (
             f"M{x + width / 2:.0f} {top - 6:.0f}v{12 - GAP}m-6 8l6-8 6 8"
@@ -103,4 +104,4 @@ def _box(group: Element, cell: Cell, x: float, top: float, width: float) -> tupl
             else f"M{x - GAP + 6:.0f} {top + 26:.0f}h{GAP - 12}m-8-6l8 6-8 6"
         )
         _add(group, "path", d=shaft, stroke=f"#{MUTED}", stroke_width=2, fill="none")
-    return frame, y + PADDING - 4
+    return frame, y + PADDING - 4 - BETWEEN

@@ -23,7 +23,7 @@ from annotator.formats.pathways.sheet import (
 # In points. The page is A4, and what is on it also fits US Letter.
 PAGE_WIDTH, PAGE_HEIGHT, MARGIN, ROOM = 595, 842, 36, 730
 WIDTH = PAGE_WIDTH - 2 * MARGIN
-ARROW, PADDING = 20, 12
+ARROW, PADDING, BETWEEN = 20, 12, 4
 # Words are never cut to fit: below the last size, the sheet runs on to a second page.
 SIZES = (11, 10, 9, 8, 7, 6)
 LEADING = 1.3
@@ -67,21 +67,22 @@ def _height(sheet: Sheet, size: int) -> float:
     def lines(width: float, *texts: str) -> int:
         return sum(len(lines_of(text, width / size)) for text in texts)
 
-    total = 4 + lines(WIDTH, sheet.status, sheet.caveat, *sheet.flagged)
+    total: float = 4 + lines(WIDTH, sheet.status, sheet.caveat, *sheet.flagged)
     for figure in sheet.figures:
         total += 2
         for row in figure.rows:
             total += 2 + max(
-                lines(width - PADDING, cell.title, cell.subtypes, cell.text)
+                lines(width - PADDING, cell.title, cell.subtypes, *cell.statements)
+                + len(cell.statements) * BETWEEN / size
                 for cell, width in zip(row, _widths(figure), strict=False)
                 if cell
             )
     return 24 + total * size * LEADING
 
 
-def _spaced(document: Any, size: int) -> Any:
-    paragraph = document.add_paragraph()
-    paragraph.paragraph_format.space_before = Pt(size)
+def _spaced(holder: Any, points: int) -> Any:
+    paragraph = holder.add_paragraph()
+    paragraph.paragraph_format.space_before = Pt(points)
     return paragraph
 
 
@@ -119,7 +120,8 @@ def _box(slot: Any, cell: Cell) -> None:
     _write(slot.paragraphs[0], cell.title, cell.hue, is_bold=True)
     if cell.subtypes:
         _write(slot.add_paragraph(), cell.subtypes, cell.hue)
-    _write(slot.add_paragraph(), cell.text, MUTED if cell.is_missing else INK)
+    for text in cell.statements:
+        _write(_spaced(slot, BETWEEN), text, MUTED if cell.is_missing else INK)
     slot.paragraphs[0].paragraph_format.space_before = Pt(3)
     slot.paragraphs[-1].paragraph_format.space_after = Pt(3)
     # python-docx has no call for a cell's borders.

@@ -28,7 +28,7 @@ def sheet_of(diagram: Diagram, tree: SchemeTree, *, title: str, status: str) -> 
             part,
             title=f"{letter(part)} {tree.name_of(part, language)}",
             subtypes=" · ".join(tree.name_of(key, language) for key in box.subtypes),
-            text=str(WORDS["absence"][box.absence]) if box.absence else box.summary,
+            statements=[str(WORDS["absence"][box.absence])] if box.absence else box.statements,
             is_missing=bool(box.absence),
         )
 

@@ -11,7 +11,10 @@ LONG = " ".join(
 
 def summaries_in(response):
     chains = response.context["diagram"].chains
-    return [{box.place.part: box.summary for box in boxes if box.summary} for _, boxes in chains]
+    return [
+        {box.place.part: " ".join(box.statements) for box in boxes if box.statements}
+        for _, boxes in chains
+    ]
 
 
 def test_a_pasted_text_is_flagged_drawn_and_corrected_and_nothing_is_stored(

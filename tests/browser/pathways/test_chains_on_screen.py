@@ -35,7 +35,7 @@ def test_a_two_chain_post_goes_from_suggestion_through_a_dispute_to_a_signed_pic
 
     # Jia takes the suggested chains, and shares the tears between them.
     page = opens(jia, "workbench", study)
-    expect(beliefs(page)).to_have_count(1)
+    expect(page.locator(".chain")).to_have_count(1)
     presses(page, *["Space"] * 5, ";")
     expect(beliefs(page)).to_have_text([texts[3], texts[2]])
     presses(page, ",", ".", "z")
@@ -47,7 +47,7 @@ def test_a_two_chain_post_goes_from_suggestion_through_a_dispute_to_a_signed_pic
 
     # Jon makes his own, by key and by dragging, and leaves the tears with the exam.
     page = opens(jon, "workbench", study)
-    expect(beliefs(page)).to_have_count(1)
+    expect(page.locator(".chain")).to_have_count(1)
     presses(page, "Space", ".", *["Space"] * 4)
     rows = page.locator("[data-unit]")
     rows.nth(2).locator(".chain-badges").drag_to(rows.nth(1))

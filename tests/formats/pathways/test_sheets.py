@@ -25,7 +25,7 @@ def test_lines_keep_every_character_and_fit(text):
 @given(st.text())
 def test_any_text_stays_text_in_both_files(noise):
     text = f"<script>&\x01{noise}"
-    cells = [Cell(part, part.upper(), "", text, is_missing=False) for part in "abcde"]
+    cells = [Cell(part, part.upper(), "", [text], is_missing=False) for part in "abcde"]
     sheet = Sheet("Title", "Draft", "Flagged", [text], [Figure("", cells)], "Caveat", "en")
     wanted = squeezed(writable(text))
     assert squeezed("".join(fromstring(as_svg(sheet)).itertext())).count(wanted) == 6
