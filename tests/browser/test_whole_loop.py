@@ -28,9 +28,10 @@ def joins(page, link, name):
 
 
 def goes(page, name):
-    page.get_by_role("navigation", name="Main menu").get_by_role(
-        "link", name=name, exact=True
-    ).click()
+    menu = page.get_by_role("navigation", name="Main menu")
+    link = menu.get_by_role("link", name=name, exact=True, include_hidden=True)
+    link.evaluate("link => link.closest('details')?.setAttribute('open', '')")
+    link.click()
 
 
 def waits_for_job(page, title, count=1):

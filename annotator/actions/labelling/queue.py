@@ -119,15 +119,16 @@ def _claim(study: Study, training: str, after: Post | None, actor: User) -> Assi
     if not (seat := _lock_next_seat(study, actor, wanted)):
         return None
     is_new = seat.status != Status.CLAIMED or seat.rater_id != actor.pk
-    if seat.rater_id != actor.pk:
-        if gold := _gold_to_mix_in(study, member, takes_flagged=takes_flagged):
-            seat = study.assignments.create(
-                item=gold, rater=actor, purpose=Purpose.GOLD, status=Status.RESERVED
-            )
-            seat.refresh_from_db(fields=["is_sensitive"])
-            gold.study = study
-        else:
-            hand_over(seat, actor)
+    continues = after and after.conversation and after.conversation == seat.item.post.conversation
+    may_be_gold = is_new and not training and not continues
+    if may_be_gold and (gold := _gold_to_mix_in(study, member, takes_flagged=takes_flagged)):
+        gold.study = study
+        seat = study.assignments.create(
+            item=gold, rater=actor, purpose=Purpose.GOLD, status=Status.RESERVED
+        )
+        seat.refresh_from_db(fields=["is_sensitive"])
+    elif seat.rater_id != actor.pk:
+        hand_over(seat, actor)
     seat.status, seat.served = Status.CLAIMED, view_of(seat.item).version
     seat.lease_until = max(timezone.now() + LEASE, seat.lease_until or timezone.now())
     _note_suggestions(seat)

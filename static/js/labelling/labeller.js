@@ -115,10 +115,13 @@ export class Labeller {
     this.reveal();
   }
 
-  /** The tools stay at the foot of the window, and must not cover the sentence. */
+  /** Notices stay at the head of the window and the tools at its foot. Neither may cover the sentence. */
   reveal() {
     const sentence = this.sentences[this.unit];
-    sentence.style.scrollMarginBottom = `${document.querySelector(".tools").offsetHeight + 24}px`;
+    const [above, below] = [".alerts", ".tools"].map(
+      (part) => document.querySelector(part).offsetHeight,
+    );
+    sentence.style.scrollMarginBlock = `${above + 48}px ${below + 24}px`;
     sentence.scrollIntoView({ block: "nearest" });
   }
 

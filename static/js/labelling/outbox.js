@@ -4,6 +4,7 @@
 import { call, isPassing, RETRY_MS, randomName, word } from "../server.js";
 
 const PREFIX = `pathways-outbox ${document.body.dataset.user} `;
+// The workbench has a place of its own for it, which stays in view.
 const box = [...document.querySelectorAll("[data-outbox]")].at(-1);
 const line = box.querySelector("template");
 const waiting = new Map(); // By name: what to do once this page has sent it.

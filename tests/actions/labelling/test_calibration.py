@@ -48,6 +48,7 @@ def test_mixed_in_gold_looks_like_work_reports_drift_and_never_counts_as_agreeme
 ):
     gold_items(study, ada, sara, "gold", 3)
     ada.adds_post(study, "An ordinary post.")
+    assign(study, study.items.all(), jia.user, actor=sara.user)
     configure_study(study, actor=None, gold_share=1)
     for junior in (jia, jon):
         for _ in range(3):
