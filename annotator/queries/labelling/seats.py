@@ -77,7 +77,9 @@ def seat_document(seat: Assignment) -> SeatDocument:
         )
         if offer
         else None,
-        "reasons": offer["reasons"] if offer and offer["spans"] == spans else [],
+        "reasons": [shown(item.post, reason) for reason in offer["reasons"]]
+        if offer and offer["spans"] == spans
+        else [],
         "suggested_chains": carried_chains(offer.get("chains"), offer["spans"], spans)
         if offer
         else None,

@@ -70,9 +70,7 @@ def test_an_agreed_item_can_be_spot_checked_and_reopened(study, ada, jia, jon, s
     sara.posts("reopen", study, item.pk)
     assert final_labels(item) is None and sara.disputes(study) == [item]
     history = sara.gets("post", study, item.pk).context["history"]
-    assert [step["event"].verb for step in history] == ["annotation.submitted"] * 2 + [
-        "item.reopened"
-    ]
+    assert [step.event.verb for step in history] == ["annotation.submitted"] * 2 + ["item.reopened"]
 
 
 def test_splitting_and_merging_offer_the_old_labels_and_ask_again(study, sara, dispute):
