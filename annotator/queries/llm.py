@@ -1,12 +1,12 @@
 """A project's endpoint, a study's prompts, and what a run would cost."""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.db.models import Count, QuerySet
 from django.utils.translation import gettext_noop
 
-from annotator.domain.errors import Refusal
+from annotator.domain.errors import Refusal, RefusalDocument
 from annotator.domain.llm import Trouble
 from annotator.domain.studies.schemes import Label, in_language
 from annotator.models import Endpoint, Item, Prediction, Prompt, Study
@@ -40,7 +40,7 @@ class LlmState(NamedTuple):
     failures: dict[str, int]  # Posts left without suggestions, by cause.
 
     @property
-    def trouble(self) -> dict[str, Any] | None:
+    def trouble(self) -> RefusalDocument | None:
         """As the `refusal` filter takes it."""
         cause = self.endpoint.trouble
         return Trouble(cause, self.endpoint.host).as_document() if cause else None

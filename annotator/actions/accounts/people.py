@@ -32,8 +32,14 @@ def deactivate_account(user: User, successors: Mapping[Project, User], *, actor:
             raise Refusal(NEEDS_ADMIN)
         admin = {"role": Role.ADMIN, "is_active": True}
         membership, _ = project.memberships.update_or_create(user=successor, defaults=admin)
-        details = {"role": Role.ADMIN, "active": True}
-        record("member.changed", membership, actor=actor, project_id=project.pk, **details)
+        record(
+            "member.changed",
+            membership,
+            actor=actor,
+            project_id=project.pk,
+            role=Role.ADMIN,
+            active=True,
+        )
     if not User.objects.filter(pk=user.pk, is_active=True).update(is_active=False):
         return
     _end_logins(user)

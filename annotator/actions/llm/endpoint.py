@@ -109,8 +109,14 @@ def allow_endpoint(
     with transaction.atomic():
         require(actor, project.pk, Right.MANAGE)
         endpoint, _ = Endpoint.objects.update_or_create(project=project, defaults=changes)
-        details = {"host": endpoint.host, "budget": endpoint.token_budget}
-        record("llm.allowed", endpoint, actor=actor, project_id=project.pk, **details)
+        record(
+            "llm.allowed",
+            endpoint,
+            actor=actor,
+            project_id=project.pk,
+            host=endpoint.host,
+            budget=endpoint.token_budget,
+        )
         if not checkup.trouble:
             resume_work(project.pk)
     return problem

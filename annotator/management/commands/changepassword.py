@@ -11,7 +11,7 @@ class Command(changepassword.Command):
     help = "Set the password of someone who is locked out. Their logins and tokens end."
 
     @transaction.atomic
-    def handle(self, *args: Any, username: str | None, **given: Any) -> str:
+    def handle(self, *args: Any, username: str | None, **given: Any) -> str | None:
         email = (username or "").lower()
         outcome = super().handle(*args, username=email, **given)
         follow_password_reset(User.objects.get(email=email), actor=None)

@@ -31,7 +31,7 @@ from inference.language_models.labelling import STRATEGIES
 
 def _limited(name: str, label: Any, help_text: Any = "") -> forms.IntegerField:
     least, most = LIMITS[name]
-    default = Endpoint._meta.get_field(name).get_default()
+    default = getattr(Endpoint(), name)
     return forms.IntegerField(
         label=label, help_text=help_text, min_value=least, max_value=most, initial=default
     )
