@@ -1,50 +1,19 @@
-"""The starter model, the `quick` recipe, and choosing what to label."""
+"""The `quick` recipe, and choosing what to label."""
 
 import statistics
 import time
 
 import numpy as np
-from sklearn.metrics import roc_auc_score
 
-from benchmarks.corpora import distortions, json_lines, suicide_risk, table, task_for
+from benchmarks.corpora import distortions, task_for
 from benchmarks.homes import scratch_home
-from inference.classifiers import starter_classifier, train
+from inference.classifiers import train
 from inference.classifiers.decisions import micro_f1
 from inference.classifiers.selection import queue_order
 from inference.classifiers.task import texts_of
 from inference.encoders.embeddings import MemoryCache, embed
 
-STRESSORS = ["a.life", "a.social", "a.study_work", "a.symptom"]
 STEP = 100
-
-
-def starter(data, part="test"):
-    abcd, risk = starter_classifier("abcd"), starter_classifier("suicide-risk")
-    rows = json_lines(data / "stressors" / f"{part}.jsonl")
-    scores = abcd.predict_proba([row["text"] for row in rows])[
-        :, [abcd.keys.index(key) for key in STRESSORS]
-    ]
-    right = [
-        STRESSORS[best] in row["labels"]
-        for best, row in zip(scores.argmax(axis=1), rows, strict=True)
-    ]
-    pairs = table(data / "reframing" / "reframing_dataset.csv", ",")
-    thoughts, situations = (
-        sorted({row[name] for row in pairs}) for name in ("thought", "situation")
-    )
-    scores = abcd.predict_proba(thoughts + situations)
-    leaning = scores[:, abcd.keys.index("b")] - scores[:, abcd.keys.index("a")]
-    posts = suicide_risk(data, part)
-    high = risk.predict_proba(texts_of(posts))[:, risk.keys.index("high")]
-    return {
-        "stressors_accuracy": round(statistics.fmean(right), 4),
-        "belief_against_event_auc": round(
-            roc_auc_score([1] * len(thoughts) + [0] * len(situations), leaning), 4
-        ),
-        "suicide_risk_auc": round(
-            roc_auc_score(["high" in post.labels for post in posts], high), 4
-        ),
-    }
 
 
 def f1_of(model, test, cache=None):
@@ -102,4 +71,4 @@ def quick(data):
     }
 
 
-ROWS = {"starter": starter, "quick": quick, "active-learning": active_learning}
+ROWS = {"quick": quick, "active-learning": active_learning}

@@ -33,6 +33,9 @@ class TrainingSerializer(serializers.Serializer):
 
 class PromotionSerializer(serializers.Serializer):
     even_if_worse = serializers.BooleanField(default=False)
+    replaces_llm = serializers.BooleanField(
+        default=False, help_text="Also stop using the project's language model for this work."
+    )
 
 
 class Models(Endpoint):
@@ -49,10 +52,10 @@ class Models(Endpoint):
 
 class Promotion(Endpoint):
     @operation(Right.MANAGE, takes=PromotionSerializer, gives=ModelSerializer)
-    def post(self, user: User, study: Study, model_id: UUID, even_if_worse: bool) -> TrainedModel:
+    def post(self, user: User, study: Study, model_id: UUID, **choices: bool) -> TrainedModel:
         """Put a model in use."""
         model = get_object_or_404(study.trained_models, pk=model_id)
-        promote_model(model, even_if_worse=even_if_worse, actor=user)
+        promote_model(model, **choices, actor=user)
         return model
 
 

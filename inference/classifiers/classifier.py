@@ -11,7 +11,9 @@ import numpy as np
 from inference.classifiers.decisions import Rule, choose, probabilities
 from inference.classifiers.linear import WEIGHTS_FILE, LinearHeads
 from inference.classifiers.network import ExportedNetwork
+from inference.classifiers.starter_heads import STARTER_FILE, StarterHeads
 from inference.classifiers.task import Task
+from inference.encoders.adapters import ADAPTER_FILE
 from inference.encoders.embeddings import VectorCache
 from inference.encoders.runtime import GRAPH_FILE, TOKENIZER_FILE
 from inference.encoders.windows import Text
@@ -21,13 +23,14 @@ from inference.timelines.messages import Detector
 from inference.timelines.windowed import WindowedDetector
 
 MANIFEST_FILE = "classifier.json"
-FILES = (MANIFEST_FILE, WEIGHTS_FILE, GRAPH_FILE, TOKENIZER_FILE)
+FILES = (MANIFEST_FILE, WEIGHTS_FILE, STARTER_FILE, ADAPTER_FILE, GRAPH_FILE, TOKENIZER_FILE)
 FORMAT = 1
 MOST_FOLDER_BYTES = 2**31
 MOST_MANIFEST_BYTES = 2**20
 CHUNK = 512
 MEMBER_KINDS: dict[str, Any] = {
     "linear": LinearHeads,
+    "starter": StarterHeads,
     "network": ExportedNetwork,
     "evidence": EvidenceDetector,
     "windowed": WindowedDetector,
@@ -129,7 +132,8 @@ def _read(folder: Path) -> Classifier:
         raise BadModelFolder("The model was saved by another version of Pathways.")
     entries = {entry["kind"]: entry for entry in manifest["members"]}
     weights = [float(entry["weight"]) for entry in entries.values()]
-    rule = Rule(float(manifest["rule"]["threshold"]), bool(manifest["rule"]["never_empty"]))
+    given = Rule(**manifest["rule"])
+    rule = Rule(float(given.threshold), bool(given.never_empty), float(given.sure_child))
     if not (weights and all(0 < weight <= 100 for weight in weights) and 0 < rule.threshold < 1):
         raise BadModelFolder("The model's weights or threshold are out of range.")
     members = [MEMBER_KINDS[kind].load(folder, entry) for kind, entry in entries.items()]

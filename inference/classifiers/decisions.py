@@ -17,6 +17,7 @@ class Rule(NamedTuple):
 
     threshold: float = DEFAULT_THRESHOLD
     never_empty: bool = False
+    sure_child: float = 0  # A child with less than this share of its parent's score is not named.
 
 
 def sigmoid(odds: np.ndarray) -> np.ndarray:
@@ -46,6 +47,8 @@ def choose(task: Task, scores: np.ndarray, rule: Rule) -> np.ndarray:
             else:  # Name the likeliest child, unless the parent more likely stands alone.
                 picks &= family.sum(axis=1, keepdims=True) >= scores[:, [parent]] / 2
             picks |= family >= rule.threshold
+            if parent >= 0:
+                picks &= family >= rule.sure_child * scores[:, [parent]]
         chosen[:, children] = picks if parent < 0 else picks & chosen[:, [parent]]
     return chosen
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from itertools import product
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 from scipy import sparse
@@ -16,6 +16,18 @@ LISTED = 20
 MEASURES = ("precision", "recall", "f1")
 
 Labellings = Sequence[Sequence[str]]
+
+
+class Comparison(TypedDict):
+    first: float
+    second: float
+    difference: float
+    interval: list[float]
+    verdict: str
+    texts: int
+    fixed: int
+    broken: int
+    labels: dict[str, dict[str, float]]
 
 
 def evaluate(
@@ -56,7 +68,7 @@ def evaluate(
 
 def compare(
     task: Task, examples: Sequence[Example], first: Labellings, second: Labellings
-) -> dict[str, Any]:
+) -> Comparison:
     """Compare micro-F1 on the same texts, resampling the same groups for both models.
 
     `difference` is second minus first. `verdict` on the second is "better" or "worse" when the
@@ -79,8 +91,9 @@ def compare(
         "difference": after - before,
         "interval": [low, high],
         "verdict": ("better" if low > 0 else "worse") if is_clear else "unclear",
-        "fixed": np.flatnonzero(right_after & ~right_before).tolist(),
-        "broken": np.flatnonzero(right_before & ~right_after).tolist(),
+        "texts": len(examples),
+        "fixed": int((right_after & ~right_before).sum()),
+        "broken": int((right_before & ~right_after).sum()),
         "labels": {key: {"first": one, "second": other} for key, one, other in by_label},
     }
 

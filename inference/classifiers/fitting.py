@@ -112,8 +112,11 @@ def fit(
         curve.append(CurvePoint(step, float(np.mean(losses)), f1))
         losses.clear()
         run.progress(Progress("training", step, total, tuple(curve)))
-        if schedule.patience and f1 > best_f1:
-            best_f1, best_epoch, best_logits = f1, epoch, logits
+        if f1 > best_f1 or step <= warmup:  # Patience must not run out while the rate still rises.
+            best_epoch = epoch
+        # On a tie the later epoch wins: a small validation set is got right early, and by luck.
+        if schedule.patience and f1 >= best_f1:
+            best_f1, best_logits = f1, logits
             best_weights = {
                 name: w.to("cpu", copy=True) for name, w in network.state_dict().items()
             }

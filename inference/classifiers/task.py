@@ -24,14 +24,11 @@ class Task:
     keys: tuple[str, ...]  # Dotted from the root, each parent before its children.
     multiple: bool = True
     language: str = ""  # Empty when mixed or not known.
-    starter: str | None = None  # The built-in scheme whose starter examples apply.
+    starter: str | None = None  # The built-in scheme whose starter applies.
     # Names, definitions and examples from the guide, which stand in for missing examples.
     descriptions: Mapping[str, Sequence[str]] = field(default_factory=dict)
-
-    is_timeline: bool = (
-        False  # Then each text is an author's messages, and the second key the alarm.
-    )
-    urgent_key: str = ""  # A key that must seldom be missed, and gets thresholds for recall.
+    # Then each text is an author's messages, and the second key the alarm.
+    is_timeline: bool = False
 
     def __post_init__(self) -> None:
         seen = {""}
@@ -50,6 +47,14 @@ class Task:
         for column, key in enumerate(self.keys):
             families.setdefault(columns[parent_of(key)], []).append(column)
         return dict(sorted(families.items()))
+
+    def guide_examples(self) -> list[Example]:
+        return [
+            Example(Text(description), {key})
+            for key in self.keys
+            for description in self.descriptions.get(key, ())
+            if description
+        ]
 
     def matrix(self, label_sets: Sequence[Set[str]]) -> np.ndarray:
         """Return a row of booleans for each set of keys, with the implied parents set."""

@@ -4,13 +4,12 @@ from collections.abc import Callable, Sequence
 from importlib import import_module
 
 from inference.classifiers.classifier import Classifier
-from inference.classifiers.recall import measured_recalls
 from inference.classifiers.task import Example, Progress, Run, Task, hold_out
 from inference.encoders.embeddings import VectorCache
 from inference.errors import TooLittleData
 
 RECIPES = ("quick", "best", "paper", "lsan")
-FEWEST_FOR_QUICK = 4  # When there are no starter examples to lean on.
+FEWEST_FOR_QUICK = 4  # When there is no starter to lean on.
 FEWEST_FOR_NETWORKS = 50
 FEWEST_TIMELINES = 10
 FEWEST_FOR_VALIDATION = 5
@@ -48,10 +47,7 @@ def train(
     # Imported by name, since all recipes but `quick` load torch.
     module = import_module(f"inference.classifiers.recipes.{recipe}")
     run = Run(task, training, validation, seed, encoder, cache, progress, unlabelled)
-    classifier = module.train(run)
-    if task.urgent_key:
-        classifier.details["recalls"] = measured_recalls(run, classifier, refits=recipe == "quick")
-    return _named(classifier, recipe)
+    return _named(module.train(run), recipe)
 
 
 def _named(classifier: Classifier, recipe: str) -> Classifier:

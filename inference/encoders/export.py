@@ -12,6 +12,7 @@ import transformers
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from tokenizers import Tokenizer
 
+from inference.encoders.adapters import read_changes
 from inference.encoders.pretrained import load_model
 from inference.encoders.runtime import GRAPH_FILE, TOKENIZER_FILE
 from inference.errors import EncoderUnavailable
@@ -113,12 +114,15 @@ EXPORTS: dict[str, Any] = {
 }
 
 
-def export_to(kind: str, name: str, folder: Path) -> None:
+def export_to(kind: str, name: str, folder: Path, *adapters: Path) -> None:
     wrapper, auto_class = EXPORTS[kind]
     model, tokenizer = load_pretrained(name, auto_class)
+    for adapter in adapters:
+        for part, change in read_changes(adapter).items():
+            model.cpu().get_parameter(part).data += torch.from_numpy(change)
     (folder / GRAPH_FILE).write_bytes(export_graph(wrapper(model)))
     tokenizer.save(str(folder / TOKENIZER_FILE), pretty=False)
 
 
 if __name__ == "__main__":
-    export_to(sys.argv[1], sys.argv[2], Path(sys.argv[3]))
+    export_to(sys.argv[1], sys.argv[2], *map(Path, sys.argv[3:]))

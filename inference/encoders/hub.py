@@ -41,16 +41,16 @@ def built_once(name: str, build: Callable[[Path], None]) -> Path:
 
 def exported_once(folder_name: str, kind: str, name: str) -> Path:
     """Return a pretrained model as an int8 graph. `kind` is a key of `export.EXPORTS`."""
+    return built_once(folder_name, lambda folder: export(kind, name, folder))
 
-    def export(folder: Path) -> None:
-        # Fetch first: with no network, the error should not wait for torch to load.
-        paths = [pretrained_folder(name).resolve(), folder.resolve()]
-        # In a process of its own, so that whoever serves predictions never holds torch.
-        words = [sys.executable, "-m", "inference.encoders.export", kind, *map(str, paths)]
-        if subprocess.run(words, cwd=Path(__file__).parents[2], capture_output=True).returncode:
-            raise EncoderUnavailable(name, "it is damaged, or another kind of model")
 
-    return built_once(folder_name, export)
+def export(kind: str, name: str, folder: Path, *adapters: Path) -> None:
+    # Fetch first: with no network, the error should not wait for torch to load.
+    paths = [path.resolve() for path in (pretrained_folder(name), folder, *adapters)]
+    # In a process of its own, so that whoever serves predictions never holds torch.
+    words = [sys.executable, "-m", "inference.encoders.export", kind, *map(str, paths)]
+    if subprocess.run(words, cwd=Path(__file__).parents[2], capture_output=True).returncode:
+        raise EncoderUnavailable(name, "it is damaged, or another kind of model")
 
 
 def pretrained_folder(name: str) -> Path:

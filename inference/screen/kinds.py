@@ -18,5 +18,7 @@ class Sensitivity(StrEnum):
 
 
 RISK = "risk"
+DESPAIR = "despair"  # Hopelessness or self-hatred, with or without a sign of risk.
+MARKS = (*KINDS, Recency.NOW, Recency.PAST)
 # The columns of the screen's heads. All but the first are learnt from sentences at risk only.
-COLUMNS = (RISK, *KINDS, Recency.NOW.value, Recency.PAST.value)
+COLUMNS = (RISK, *(f"{RISK}.{name}" for name in MARKS))

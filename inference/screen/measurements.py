@@ -25,13 +25,14 @@ class Measurement(NamedTuple):
     is_fictional: bool
     recall: Share
     false_alarms: Share | None  # None where the source has no texts known to be free of risk.
+    is_held_out: bool = True  # If not, these texts guided the model's design, which flatters it.
 
 
 @cache
 def measurements(sensitivity: Sensitivity = Sensitivity.STANDARD) -> list[Measurement]:
     return [
-        Measurement(language, source, is_fictional, Share(*recall), alarms and Share(*alarms))
-        for language, source, is_fictional, recall, alarms in json.loads(
+        Measurement(language, source, is_fictional, Share(*recall), alarms and Share(*alarms), held)
+        for language, source, is_fictional, recall, alarms, held in json.loads(
             MEASURED_FILE.read_bytes()
         )[sensitivity]
     ]

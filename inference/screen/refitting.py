@@ -7,10 +7,9 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from inference.classifiers.decisions import sigmoid
-from inference.encoders.embeddings import MemoryCache, VectorCache, embed
-from inference.encoders.folding import folded
+from inference.encoders.embeddings import MemoryCache, VectorCache
 from inference.screen.kinds import Sensitivity
-from inference.screen.model import Screen, shipped_screen
+from inference.screen.model import Screen, risks_in_post, shipped_screen
 from inference.screen.statements import CHECKS_FOLDER, EXAMPLES_FOLDER, LANGUAGES, statements
 
 FEWEST_RATINGS = 20
@@ -33,12 +32,19 @@ def refit(rated: Sequence[RatedPost], cache: VectorCache | None = None) -> Refit
     rated = [post for post in rated if post.sentences]
     if len(rated) < FEWEST_RATINGS:
         return Refit("too_few")
-    shipped, own = shipped_screen(), MemoryCache()
+    shipped, cache, own = shipped_screen(), cache or MemoryCache(), MemoryCache()
     adjustment = _fitted(shipped, rated, cache, own)
     adjusted = shipped.with_adjustment(adjustment)
     if (_found(adjusted, own) < _found(shipped, own)).any():
         return Refit("loses_recall")
+    if _errors(adjusted, rated, cache) >= _errors(shipped, rated, cache):
+        return Refit("no_better")
     return Refit("accepted", adjustment)
+
+
+def _errors(screen: Screen, rated: Sequence[RatedPost], cache: VectorCache) -> int:
+    verdicts = screen.judge([post.sentences for post in rated], cache)
+    return sum(one.flagged != post.at_risk for one, post in zip(verdicts, rated, strict=True))
 
 
 def _found(screen: Screen, cache: VectorCache) -> np.ndarray:
@@ -50,18 +56,19 @@ def _found(screen: Screen, cache: VectorCache) -> np.ndarray:
 
 
 def _fitted(
-    screen: Screen, rated: Sequence[RatedPost], cache: VectorCache | None, own: VectorCache
+    screen: Screen, rated: Sequence[RatedPost], cache: VectorCache, own: VectorCache
 ) -> bytes:
     from scipy.optimize import minimize
 
-    anchors = [folded(one.text) for one in statements(EXAMPLES_FOLDER)[::ANCHOR_STEP]]
-    texts = [folded(text) for post in rated for text in post.sentences]
-    vectors = np.concatenate([embed(texts, cache), embed(anchors, own)])
-    odds = screen.heads.logits_from(texts + anchors, vectors)[:, 0]
-    features = np.column_stack([vectors, np.ones(len(vectors))]) * SPREAD
-    truth = np.append([post.at_risk for post in rated], sigmoid(odds[len(texts) :]))
+    anchors = [one.text for one in statements(EXAMPLES_FOLDER)[::ANCHOR_STEP]]
+    texts = [text for post in rated for text in post.sentences]
+    readings = [screen.starter.read_sentences(*part) for part in ((texts, cache), (anchors, own))]
+    vectors, logits = map(np.concatenate, zip(*readings, strict=True))
     counts = np.array([len(post.sentences) for post in rated] + [1] * len(anchors))
     starts, owners = np.cumsum(counts) - counts, np.repeat(np.arange(len(counts)), counts)
+    odds = np.concatenate(list(map(risks_in_post, np.split(logits, starts[1:]))))
+    features = np.column_stack([vectors, np.ones(len(vectors))]) * SPREAD
+    truth = np.append([post.at_risk for post in rated], sigmoid(odds[len(texts) :]))
 
     def loss_and_gradient(change: np.ndarray) -> tuple[float, np.ndarray]:
         each = odds + features @ change
@@ -72,4 +79,4 @@ def _fitted(
 
     with threadpool_limits(1):
         fit = minimize(loss_and_gradient, np.zeros(features.shape[1]), jac=True, method="L-BFGS-B")
-    return (fit.x * SPREAD).astype(np.float32).tobytes()
+    return screen.starter.adapter.digest + (fit.x * SPREAD).astype(np.float32).tobytes()

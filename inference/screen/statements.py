@@ -1,4 +1,4 @@
-"""The fictional statements that the screen learns from, and those that it is checked on."""
+"""The fictional texts that the shipped weights learn from, and those that they are checked on."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -11,13 +11,23 @@ LANGUAGES = ("en", "es", "zh")
 class Statement(NamedTuple):
     text: str
     language: str
-    marks: frozenset[str]  # Kinds and recency. Empty if the writer is not at risk.
+    marks: frozenset[str]  # Label keys. For the screen, kinds and recency.
+
+
+def labelled_posts(folder: Path, name: str = "posts") -> list[list[Statement]]:
+    """A line is marks, a tab and a text. An empty line ends a post."""
+    return [
+        [
+            Statement(text, language, frozenset(marks.split(",")) - {"-", ""})
+            for line in block.splitlines()
+            if line and not line.startswith("#")
+            for marks, text in [line.split("\t")]
+        ]
+        for language in LANGUAGES
+        for path in sorted(folder.glob(f"{name}.{language}*"))
+        for block in path.read_text("utf-8").strip("\n").split("\n\n")
+    ]
 
 
 def statements(folder: Path, name: str = "screen") -> list[Statement]:
-    return [
-        Statement(text, language, frozenset(marks.split(",")) - {"-"})
-        for language in LANGUAGES
-        for line in (folder / f"{name}.{language}.tsv").read_text("utf-8").splitlines()
-        for marks, text in [line.split("\t")]
-    ]
+    return [one for post in labelled_posts(folder, name) for one in post]

@@ -12,8 +12,13 @@ from threadpoolctl import threadpool_limits
 
 from inference.classifiers.classifier import Classifier
 from inference.classifiers.task import Progress, Run
-from inference.encoders.embeddings import embed, sentence_encoder
-from inference.timelines.evidence import EvidenceDetector, alarm_margin, message_features
+from inference.encoders.embeddings import sentence_encoder
+from inference.timelines.evidence import (
+    EvidenceDetector,
+    alarm_margin,
+    message_features,
+    shipped_reader,
+)
 from inference.timelines.messages import messages_of
 from inference.timelines.metrics import macro_f1
 
@@ -38,14 +43,17 @@ def train(run: Run, *, is_thorough: bool) -> Classifier:
     examples = [*run.training, *run.validation]
     timelines = [messages_of(example.text) for example in examples]
     messages = [message for timeline in timelines for message in timeline]
-    vectors = embed(
-        messages, run.cache, lambda done, total: run.progress(Progress("embedding", done, total))
+    reader = shipped_reader()
+    features = message_features(
+        messages,
+        reader,
+        run.cache,
+        lambda done, total: run.progress(Progress("embedding", done, total)),
     )
-    ends = np.cumsum(list(map(len, timelines)))[:-1]
-    authors = np.split(message_features(messages, vectors), ends)
+    authors = np.split(features, np.cumsum(list(map(len, timelines)))[:-1])
     truth = run.task.truth(examples)[0][:, 1]
     priors, repeats = (CANDIDATES, 5) if is_thorough else ([USUAL], 1)
-    width = vectors.shape[1]
+    width = len(reader.heads.embedding_weights)
 
     trials = {}
     with threadpool_limits(1):
@@ -62,7 +70,7 @@ def train(run: Run, *, is_thorough: bool) -> Classifier:
         count = len(run.training)
         detector = _fit(authors[:count], truth[:count], prior, width)
     threshold, caution = _tuned_alarm(trials[prior], repeated)
-    detector = replace(detector, threshold=threshold, caution=caution)
+    detector = replace(detector, threshold=threshold, caution=caution, reader=reader)
     return Classifier(run.task, [(1.0, detector)], details={"encoder": sentence_encoder()})
 
 

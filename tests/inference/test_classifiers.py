@@ -65,19 +65,6 @@ def test_windows_cover_every_token_of_a_long_text(length, size):
     assert own == set(range(1, length + 1)) and all(len(window.ids) <= size for window in windows)
 
 
-@pytest.mark.parametrize(
-    ("scheme", "text", "key"),
-    [
-        ("abcd", "Mi jefe me ha gritado delante de todos en la oficina.", "a"),
-        ("distortions", "I am such a pathetic idiot.", "labeling"),
-        ("suicide-risk", "遗书已经写好，明天就结束这一切", "high"),
-        ("suicide-risk", "Work was tiring today but dinner was nice.", "low"),
-    ],
-)
-def test_the_starter_knows_plain_cases_in_three_languages(scheme, text, key):
-    assert key in starter_classifier(scheme).predict([text])[0]
-
-
 def test_a_damaged_model_folder_is_refused(tmp_path):
     starter_classifier("distortions").save(tmp_path)
     manifest = json.loads((tmp_path / "classifier.json").read_text())

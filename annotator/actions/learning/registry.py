@@ -17,8 +17,8 @@ from annotator.actions.triage.scoring import request_rescoring
 from annotator.domain.errors import Conflict, Refusal
 from annotator.models import Job, Study, TrainedModel, User
 from annotator.models.operations.files import StoredFile, scratch
-from annotator.queries.learning import model_in_use, seems_worse
-from annotator.queries.triage import is_risk_study
+from annotator.queries.learning import is_done_by_llm, seems_worse
+from annotator.queries.triage.screen import is_risk_study
 
 Purpose = TrainedModel.Purpose
 
@@ -83,7 +83,7 @@ def upload_model(study: Study, chunks: Iterable[bytes], *, actor: User) -> Job:
 
 @transaction.atomic
 def register_model(model: TrainedModel, folder: Path) -> None:
-    study = Study.objects.select_for_update(no_key=True).get(pk=model.study_id)
+    study = _locked(model.study)
     model.number = study.trained_models.aggregate(last=Max("number", default=0))["last"] + 1
     model.save()
     model.files.put(folder)
@@ -97,13 +97,21 @@ def register_model(model: TrainedModel, folder: Path) -> None:
 
 
 @transaction.atomic
-def promote_model(model: TrainedModel, *, even_if_worse: bool = False, actor: User | None) -> None:
+def promote_model(
+    model: TrainedModel,
+    *,
+    even_if_worse: bool = False,
+    replaces_llm: bool = False,
+    actor: User | None,
+) -> None:
+    """A language model that does the same work carries on, unless `replaces_llm`."""
     require(actor, model.study.project_id, Right.MANAGE)
     check_promotable(model.purpose)
     if not even_if_worse and seems_worse(model):
         raise SeemsWorse
-    _put_in_use(model.study, model.purpose, model)
-    record("model.promoted", model, actor=actor, project_id=model.study.project_id)
+    _put_in_use(_locked(model.study), model.purpose, model, replaces_llm=replaces_llm)
+    project_id = model.study.project_id
+    record("model.promoted", model, actor=actor, project_id=project_id, replaces_llm=replaces_llm)
 
 
 def check_promotable(purpose: str) -> None:
@@ -116,25 +124,32 @@ def check_promotable(purpose: str) -> None:
 
 
 @transaction.atomic
-def roll_back(study: Study, purpose: str, *, actor: User) -> None:
-    """Go back to the model that was in use before, or to what the study started with."""
-    require(actor, study.project_id, Right.MANAGE)
-    if current := model_in_use(study, purpose):
-        study.trained_models.filter(pk=current.pk).update(promoted_at=None)
-        earlier = study.trained_models.filter(purpose=purpose).exclude(promoted_at=None)
-        _put_in_use(study, purpose, earlier.order_by("promoted_at").last())
-        record("model.rolled_back", current, actor=actor, project_id=study.project_id)
+def roll_back(model: TrainedModel, *, actor: User) -> None:
+    """If this model is in use, go back to the one before it, or to what the study started with."""
+    require(actor, model.study.project_id, Right.MANAGE)
+    study = _locked(model.study)
+    if study.trained_models.filter(pk=model.pk, is_in_use=True).update(promoted_at=None):
+        earlier = study.trained_models.filter(purpose=model.purpose).exclude(promoted_at=None)
+        _put_in_use(study, model.purpose, earlier.order_by("promoted_at").last())
+        record("model.rolled_back", model, actor=actor, project_id=study.project_id)
 
 
-def _put_in_use(study: Study, purpose: str, model: TrainedModel | None) -> None:
+def _locked(study: Study) -> Study:
+    return Study.objects.select_for_update(no_key=True).get(pk=study.pk)
+
+
+def _put_in_use(
+    study: Study, purpose: str, model: TrainedModel | None, *, replaces_llm: bool = False
+) -> None:
     row = Study.objects.filter(pk=study.pk)
-    if purpose == Purpose.SUMMARIES:  # Either update also makes two promotions take turns.
-        row.update(summariser=Study.Summariser.LOCAL if model else Study.Summariser.EXTRACTIVE)
-    else:
-        row.update(llm_strategy="")
+    if purpose == Purpose.LABELS:
+        if replaces_llm:
+            row.update(llm_strategy="")
         request_suggestions(study)
         if is_risk_study(study):
             request_rescoring(study.project)
+    elif replaces_llm or not is_done_by_llm(study, purpose):
+        row.update(summariser=Study.Summariser.LOCAL if model else Study.Summariser.EXTRACTIVE)
     study.trained_models.filter(purpose=purpose).update(is_in_use=False)
     if model:
         model.is_in_use, model.promoted_at = True, timezone.now()

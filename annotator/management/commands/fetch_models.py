@@ -4,8 +4,8 @@ from django.core.management.base import CommandParser
 
 from annotator.management.base import PathwaysCommand
 from annotator.pipelines.explaining import explained
-from inference.classifiers import starter_classifier, starter_schemes
-from inference.classifiers.starter import triage_starter
+from inference.classifiers.starter_heads import shipped_heads
+from inference.encoders.embeddings import encoder_folder
 from inference.encoders.hub import pretrained_folder
 from inference.names.latin import recogniser_folder
 from inference.summaries.faithfulness.entailment import entailment_model
@@ -20,9 +20,8 @@ class Command(PathwaysCommand):
     def handle(self, *args: Any, names: list[str], **given: Any) -> None:
         with explained():
             recogniser_folder()
-            for scheme in starter_schemes():
-                starter_classifier(scheme)
-            triage_starter()
+            encoder_folder()
+            encoder_folder(shipped_heads().adapter)
             for name in [entailment_model(), *names]:
                 pretrained_folder(name)
         self.stdout.write("The models are ready.")

@@ -7,7 +7,12 @@ from django.core.management.base import CommandParser
 from annotator.domain.studies.schemes import DEFAULT_SCHEME, find_scheme
 from annotator.formats.posts.reading import sound_records
 from annotator.management.base import PathwaysCommand
-from annotator.pipelines.learning.predicting import predicted_alarms, predicted_units, timelines_in
+from annotator.pipelines.learning.predicting import (
+    predicted_alarms,
+    predicted_units,
+    timelines_in,
+    turns_before_rows,
+)
 from annotator.queries.learning import model_in_use
 from annotator.queries.studies.studies import existing_study
 
@@ -35,9 +40,11 @@ class Command(PathwaysCommand):
             self.write_rows(predicted_alarms(timelines, tree, model), len(timelines), given)
             return
         total = sum(1 for _ in sound_records(file, reading))  # A bad row must not show an hour in.
-        records, again = tee(sound_records(file, reading))
+        records, again, turns = tee(sound_records(file, reading), 3)
         texts = (record.text for record in again)
-        predictions = predicted_units(texts, tree, model, is_whole=given["whole"])
+        predictions = predicted_units(
+            texts, tree, model, is_whole=given["whole"], earlier_turns=turns_before_rows(turns)
+        )
         rows = (
             {"id": record.id or str(number), "units": units}
             for number, (record, units) in enumerate(zip(records, predictions, strict=True), 1)

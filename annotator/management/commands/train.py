@@ -7,7 +7,7 @@ from annotator.actions.operations.jobs import create_job
 from annotator.management.base import PathwaysCommand
 from annotator.models import TrainedModel
 from annotator.pipelines.learning.training.recipes import purpose_of
-from annotator.queries.learning import headline, seems_worse
+from annotator.queries.learning import headline, is_done_by_llm, seems_worse
 from annotator.queries.studies.studies import existing_study
 
 
@@ -40,6 +40,8 @@ class Command(PathwaysCommand):
             if seems_worse(model):
                 self.stderr.write("Warning: this model scores lower than the one that it replaces.")
             promote_model(model, even_if_worse=True, actor=None)
+            if is_done_by_llm(study, model.purpose):
+                self.stderr.write("The project's language model still does this work.")
         result = {"model": model.number, "seconds": model.record["seconds"], "test": model.test}
         measure = "ROUGE-L" if recipe == TrainedModel.Recipe.SUMMARY else "micro-F1"
         figure = (

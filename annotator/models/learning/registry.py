@@ -9,6 +9,8 @@ from annotator.models.accounts.people import User
 from annotator.models.datasets import Dataset
 from annotator.models.labelling.items import Item
 from annotator.models.operations.files import StoredFile
+from annotator.models.posts.posts import Split
+from annotator.models.privacy.derived import FromPosts, Redaction
 from annotator.models.studies.studies import Study
 
 
@@ -41,6 +43,8 @@ class TrainedModel(models.Model):
     created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
 
+    from_posts = FromPosts(custom="files", unrelated="record test")
+
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["study", "number"], name="one_model_per_number"),
@@ -64,6 +68,14 @@ class TrainedModel(models.Model):
     def source(self) -> str:
         return f"model:{self.number}"
 
+    @classmethod
+    def redact(cls, redaction: Redaction) -> int:
+        """`best` also reads unlabelled posts, which are in no dataset."""
+        if not redaction.hide and redaction.posts.filter(split=Split.TRAIN).exists():
+            models = cls.objects.filter(study__project=redaction.project_id, recipe=cls.Recipe.BEST)
+            models.update(saw_erased_posts=True)
+        return 0
+
 
 class Suspect(models.Model):
     """A final label that a cross-validated model disputes. A newer final label ends the doubt."""
@@ -74,3 +86,5 @@ class Suspect(models.Model):
     doubted = models.JSONField()
     proposed = models.JSONField()
     confidence = models.FloatField()
+
+    from_posts = FromPosts(coded="doubted proposed")

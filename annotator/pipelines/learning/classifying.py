@@ -1,27 +1,25 @@
 """Between studies and classifiers: tasks, examples, and the model in use."""
 
+import json
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import astuple
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from annotator.domain.choices import Choice, most_specific
-from annotator.domain.studies.schemes import RISK_SCHEME, SchemeTree, builtin_scheme
+from annotator.domain.studies.schemes import Label, SchemeTree, builtin_scheme
+from annotator.formats.datasets.rows import PostRow
 from annotator.formats.timelines import message_texts
-from annotator.models import TrainedModel
-from inference.classifiers import (
-    Classifier,
-    Example,
-    Task,
-    Text,
-    load_classifier,
-    starter_classifier,
-    starter_schemes,
-)
+from annotator.models import Item, TrainedModel
+from annotator.queries.posts.conversations import earlier_turns_of
+from inference.classifiers import Classifier, Example, Task, Text, load_classifier, starter_schemes
+from inference.classifiers.untrained import untrained_classifier
 from inference.encoders.embeddings import VectorCache
 from inference.timelines.messages import joined
-from inference.timelines.starter import STARTER_SCHEME, starter_detector
+from inference.timelines.starter import STARTER_SCHEME, STARTER_TASK, starter_detector
 
 STARTER = "starter"
 MAIN_LANGUAGE_SHARE = 0.9
@@ -34,13 +32,21 @@ class Units(NamedTuple):
     places: list[tuple[int, int]]  # (item, unit)
 
 
-def texts_in_context(sentences: Sequence[str]) -> list[Text]:
-    padded = ["", *sentences, ""]
+def texts_in_context(sentences: Sequence[str], earlier_turn: str = "") -> list[Text]:
+    padded = [earlier_turn, *sentences, ""]
     return [Text(text, padded[at], padded[at + 2]) for at, text in enumerate(sentences)]
 
 
-def examples_of(row: dict[str, Any]) -> list[Example]:
-    texts = texts_in_context([unit["text"] for unit in row["units"]])
+def turns_before(item_ids: Sequence[int]) -> dict[int, str]:
+    """For the items that are turns of a conversation. Read now, so that no dataset holds it."""
+    turns = Item.objects.filter(pk__in=item_ids, post__conversation__isnull=False)
+    items = dict(turns.values_list("post", "pk"))
+    earlier = earlier_turns_of(items, most=1) if items else {}
+    return {items[post_id]: turn.text for post_id, [turn] in earlier.items()}
+
+
+def examples_of(row: PostRow, earlier_turn: str = "") -> list[Example]:
+    texts = texts_in_context([unit["text"] for unit in row["units"]], earlier_turn)
     if "messages" in row:
         texts = [joined(message_texts(row))]
     # A post with no author stands alone, but its sentences stay together.
@@ -51,13 +57,15 @@ def examples_of(row: dict[str, Any]) -> list[Example]:
     ]
 
 
-def split_units(rows: Iterable[dict[str, Any]]) -> tuple[dict[str, Units], str]:
+def split_units(rows: Iterable[PostRow]) -> tuple[dict[str, Units], str]:
     """Return the units by split, and the language if nearly all training posts share one."""
     splits = {name: Units([], []) for name in ("train", "validation", "test")}
     languages: Counter[str] = Counter()
+    rows = list(rows)
+    earlier = turns_before([row["item"] for row in rows if row.get("conversation")])
     for row in rows:
         examples, places = splits[row["split"]]
-        examples += examples_of(row)
+        examples += examples_of(row, earlier.get(row["item"], ""))
         places += [(row["item"], unit) for unit in range(len(row["units"]))]
         languages[row["language"]] += row["split"] == "train"
     [(language, count)] = languages.most_common(1) or [("", 0)]
@@ -75,25 +83,40 @@ def starter_for(tree: SchemeTree) -> str | None:
 
 def has_starter(tree: SchemeTree) -> bool:
     if tree.is_timeline:
-        return tree.name == STARTER_SCHEME and tree.keys == starter_detector().keys
+        return tree.name == STARTER_SCHEME and tree.keys == STARTER_TASK.keys
     return bool(starter_for(tree))
+
+
+def suggests_from_guide(tree: SchemeTree) -> bool:
+    """Names alone, as in a scheme made from a file's labels, are too little to go by."""
+    described = {label.key.partition(".")[0] for label in tree.labels if _descriptions(label)}
+    return not (tree.is_timeline or starter_for(tree)) and len(described) == len(tree.children())
+
+
+def _examples(label: Label) -> list[str]:
+    return list(chain(*label.examples.values()))
+
+
+def _descriptions(label: Label) -> list[str]:
+    texts = list(filter(None, [*label.definition.values(), *_examples(label)]))
+    return texts and [*label.name.values(), *texts]
 
 
 def task_for(tree: SchemeTree, language: str = "") -> Task:
     starter = starter_for(tree)
-    covered = builtin_scheme(starter).keys if starter else ()
+    covered = set(builtin_scheme(starter).keys if starter else ())
+    # The starter's own labels need no describing, except to tell an added one from them.
     descriptions = {
-        label.key: [
-            *label.definition.values(),
-            *(text for texts in label.examples.values() for text in texts),
-        ]
-        for label in tree.labels
-        if label.key not in covered
+        label.key: _examples(label) if label.key in covered else _descriptions(label)
+        for label in (() if covered >= set(tree.keys) else tree.labels)
     }
-    urgent_key = "high" if starter == RISK_SCHEME and "high" in tree.keys else ""
-    return Task(
-        tree.keys, tree.multiple, language, starter, descriptions, tree.is_timeline, urgent_key
-    )
+    return Task(tree.keys, tree.multiple, language, starter, descriptions, tree.is_timeline)
+
+
+@lru_cache(maxsize=8)
+def _untrained(task_as_json: str) -> Classifier:
+    keys, *rest = json.loads(task_as_json)
+    return untrained_classifier(Task(tuple(keys), *rest))
 
 
 @lru_cache(maxsize=2)
@@ -102,13 +125,14 @@ def _loaded(folder: Path) -> Classifier:
 
 
 def classifier_of(model: TrainedModel | None, tree: SchemeTree) -> Classifier | None:
-    """With no model, the scheme's starter if it has one."""
+    """With no model, the scheme's starter or what its guide teaches."""
     if model:
         return _loaded(model.folder)
     if tree.is_timeline:
         return starter_detector() if has_starter(tree) else None
-    starter = starter_for(tree)
-    return starter_classifier(starter) if starter else None
+    if starter_for(tree) or suggests_from_guide(tree):
+        return _untrained(json.dumps(astuple(task_for(tree))))
+    return None
 
 
 class Scored(NamedTuple):
@@ -121,16 +145,23 @@ def score_posts(
     tree: SchemeTree,
     posts: Sequence[Sequence[str]],
     cache: VectorCache | None = None,
+    earlier_turns: Sequence[str] = (),
 ) -> list[list[Scored]]:
     """Score each post's units. A label added since the model was trained scores 0."""
-    scores = classifier.predict_proba(
-        [text for post in posts for text in texts_in_context(post)], cache
-    )
+    texts = map(texts_in_context, posts, earlier_turns or [""] * len(posts), strict=True)
+    scores = classifier.predict_proba(list(chain(*texts)), cache)
     results = iter(zip(classifier.decide(scores), scores.round(5).tolist(), strict=True))
 
     def scored(keys: list[str], row: list[float]) -> Scored:
-        chosen = most_specific({Choice(0, key) for key in keys if key in tree.by_key})
         by_key = dict(zip(classifier.keys, row, strict=True))
+        # An answer takes one point of a scale, and never the bare scale.
+        best_points = [
+            max((point.key for point in tree.children(key)), key=lambda key: by_key.get(key, 0))
+            for key in keys
+            if key in tree.scales
+        ]
+        keys = [key for key in keys if key in tree.by_key and key not in tree.points]
+        chosen = most_specific({Choice(0, key) for key in keys + best_points})
         return Scored(
             sorted(key for _, key in chosen), {key: by_key.get(key, 0.0) for key in tree.keys}
         )

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
-from itertools import batched
-from typing import Any
+from itertools import batched, repeat
+from typing import TypedDict
 
 from django.utils.translation import gettext_noop
 
@@ -22,6 +22,22 @@ from inference.timelines.messages import first_alarm, joined
 
 BATCH = 200
 LAST = datetime.max.replace(tzinfo=UTC)
+
+
+class PredictedUnit(TypedDict):
+    start: int
+    end: int
+    text: str
+    labels: list[str]
+    scores: dict[str, float]
+
+
+class PredictedAlarm(TypedDict):
+    author: str
+    labels: list[str]
+    round: int | None
+    scores: dict[str, float]
+    curve: list[float]
 
 
 def _classifier(model: TrainedModel | None, tree: SchemeTree) -> Classifier:
@@ -47,7 +63,7 @@ def timelines_in(records: Iterable[Record]) -> dict[str, list[str]]:
 
 def predicted_alarms(
     timelines: dict[str, list[str]], tree: SchemeTree, model: TrainedModel | None
-) -> Iterator[dict[str, Any]]:
+) -> Iterator[PredictedAlarm]:
     with explained():
         classifier = _classifier(model, tree)
         for author, messages in timelines.items():
@@ -64,14 +80,30 @@ def predicted_alarms(
             }
 
 
+def turns_before_rows(records: Iterable[Record]) -> Iterator[str]:
+    """The text of the row before, where that is a turn of the same conversation."""
+    before = None
+    for record in records:
+        follows = before and record.conversation and record.conversation == before.conversation
+        yield before.text if before and follows else ""
+        before = record
+
+
 def predicted_units(
-    texts: Iterable[str], tree: SchemeTree, model: TrainedModel | None, *, is_whole: bool = False
-) -> Iterator[list[dict[str, Any]]]:
+    texts: Iterable[str],
+    tree: SchemeTree,
+    model: TrainedModel | None,
+    *,
+    is_whole: bool = False,
+    earlier_turns: Iterable[str] = repeat(""),
+) -> Iterator[list[PredictedUnit]]:
     """Yield each text's units. The model reads masked text, as it did in training."""
     with explained():
         classifier = _classifier(model, tree)
-        for batch in batched(texts, BATCH):
+        for pairs in batched(zip(texts, earlier_turns, strict=False), BATCH):
+            batch, earlier = zip(*pairs, strict=True)
             masked = masked_texts(batch)
+            context = masked_texts(earlier) if any(earlier) else ()
             is_cut = tree.level == "sentence" and not is_whole
             spans = [
                 sentence_spans(text) if is_cut or not text.strip() else [(0, len(text))]
@@ -82,9 +114,9 @@ def predicted_units(
                 for text, own in zip(masked, spans, strict=True)
             ]
             for text, own, units in zip(
-                batch, spans, score_posts(classifier, tree, posts), strict=True
+                batch, spans, score_posts(classifier, tree, posts, None, context), strict=True
             ):
                 yield [
-                    {"start": start, "end": end, "text": text[start:end]} | unit._asdict()
-                    for (start, end), unit in zip(own, units, strict=True)
+                    PredictedUnit(start=a, end=b, text=text[a:b], labels=labels, scores=scores)
+                    for (a, b), (labels, scores) in zip(own, units, strict=True)
                 ]

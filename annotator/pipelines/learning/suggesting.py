@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from itertools import batched
-from typing import Any
+from typing import Any, NotRequired, TypedDict
 
 from django.db.models import F, Q, QuerySet
 
@@ -10,11 +10,18 @@ from annotator.actions.learning.suggestions import request_suggestions
 from annotator.models import Item, Prediction, Study
 from annotator.models.learning.embeddings import StoredVectors
 from annotator.pipelines.explaining import NoEncoder, explained
-from annotator.pipelines.learning.classifying import STARTER, classifier_of, score_posts
+from annotator.pipelines.learning.classifying import (
+    STARTER,
+    classifier_of,
+    score_posts,
+    task_for,
+    turns_before,
+)
 from annotator.pipelines.learning.ordering import order_queue
 from annotator.pipelines.llm.asking import Asker
 from annotator.pipelines.llm.prompting import Prompter
 from annotator.pipelines.operations.running import JobStopped, Run
+from annotator.pipelines.pathways.chaining import add_chains
 from annotator.pipelines.triage.timelines import follow_timelines
 from annotator.queries.learning import model_in_use
 from annotator.queries.llm import current_prompt
@@ -26,7 +33,12 @@ FIRST_BATCH = 8  # Small, so that the first raters do not wait.
 BATCH = 64
 
 
-def suggest(run: Run) -> dict[str, Any]:
+class Suggested(TypedDict):
+    suggested: int
+    failed: NotRequired[int]
+
+
+def suggest(run: Run) -> Suggested:
     problem = ""
     try:
         if run.study.is_timeline:
@@ -54,7 +66,7 @@ def _lacking(study: Study, source: str) -> QuerySet[Item]:
     )
 
 
-def _follow_all(run: Run) -> dict[str, Any]:
+def _follow_all(run: Run) -> Suggested:
     """Alarms are raised whether or not raters see suggestions. An empty source means new messages."""
     study, model = run.study, model_in_use(run.study)
     due = _lacking(study, model.source if model else STARTER) | study.items.filter(
@@ -67,7 +79,7 @@ def _follow_all(run: Run) -> dict[str, Any]:
     return {"suggested": len(ids)}
 
 
-def _suggest_all(run: Run, source: str, predictor: Predictor) -> dict[str, Any]:
+def _suggest_all(run: Run, source: str, predictor: Predictor) -> Suggested:
     study = run.study
     ids = list(_lacking(study, source).order_by("-priority", "pk").values_list("pk", flat=True))
     done, failed = 0, 0
@@ -76,13 +88,21 @@ def _suggest_all(run: Run, source: str, predictor: Predictor) -> dict[str, Any]:
         batch = ids[done : done + (BATCH if done else FIRST_BATCH)]
         items = Item.objects.filter(pk__in=batch).select_related("post").defer("post__original")
         predictions = predictor(list(items))
+        add_chains(study, list(items), predictions)
         with run.writing():
-            kept = set(items.values_list("pk", flat=True))  # Some may have been erased meanwhile.
             Prediction.objects.bulk_create(
-                [prediction for prediction in predictions if prediction.item_id in kept],
+                predictions,
                 update_conflicts=True,
                 unique_fields=["item"],
-                update_fields=["source", "spans", "suggestions", "scores", "reasons", "failure"],
+                update_fields=[
+                    "source",
+                    "spans",
+                    "suggestions",
+                    "scores",
+                    "reasons",
+                    "failure",
+                    "chains",
+                ],
             )
         done += len(batch)
         failed += sum(bool(prediction.failure) for prediction in predictions)
@@ -110,8 +130,10 @@ def _source(study: Study) -> str:
         return ""
     if study.llm_strategy:
         return f"llm:{study.llm_strategy}:{current_prompt(study, study.llm_strategy).version}"
-    model = model_in_use(study)
-    return model.source if model else STARTER
+    if model := model_in_use(study):
+        return model.source
+    # What a guide teaches changes with each version of it.
+    return f"guide:{study.scheme.version}" if task_for(study.tree).descriptions else STARTER
 
 
 def _predictor(run: Run) -> tuple[str, Predictor | None]:
@@ -125,11 +147,13 @@ def _predictor(run: Run) -> tuple[str, Predictor | None]:
         return source, None
 
     def predict(items: Sequence[Item]) -> list[Prediction]:
+        earlier = turns_before([item.pk for item in items if item.post.conversation])
         scored = score_posts(
             classifier,
             study.tree,
             [item.sentences for item in items],
             StoredVectors(study.project_id),
+            [earlier.get(item.pk, "") for item in items],
         )
         return [
             _prediction(

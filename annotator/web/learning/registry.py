@@ -13,11 +13,18 @@ from annotator.access import Right, visible_items
 from annotator.actions.learning import registry
 from annotator.actions.learning.registry import TIMELINE_RECIPES
 from annotator.actions.privacy.audit import record
+from annotator.domain.learning import acceptance
 from annotator.formats.datasets.writing import zip_folder
 from annotator.models import Job, Study, TrainedModel
 from annotator.models.operations.files import scratch
-from annotator.pipelines.learning.classifying import has_starter
-from annotator.queries.learning import comparison_with_current, headline, seems_worse
+from annotator.pipelines.learning.classifying import has_starter, suggests_from_guide
+from annotator.queries.learning import (
+    comparison_with_current,
+    headline,
+    is_done_by_llm,
+    responses_to_suggestions,
+    seems_worse,
+)
 from annotator.queries.operations.jobs import latest_job
 from annotator.web.forms import offer
 from annotator.web.guards import Request, attempt, posted, study_view
@@ -43,6 +50,10 @@ class CompareForm(forms.Form):
     second = forms.ModelChoiceField(None, label=_("Second model"), empty_label=None)  # type: ignore[var-annotated]
 
 
+class RollBackForm(forms.Form):
+    roll_back = forms.UUIDField()
+
+
 class AdoptForm(forms.Form):
     file = forms.FileField(label=_("A model’s zip file"))
 
@@ -51,7 +62,10 @@ class AdoptForm(forms.Form):
 def models(request: Request, study: Study) -> HttpResponse:
     actor, trained = request.user, study.trained_models.order_by("-number")
     if posted(request, "roll_back"):
-        registry.roll_back(study, request.POST["roll_back"], actor=actor)
+        if (named := RollBackForm(request.POST)).is_valid():
+            registry.roll_back(
+                get_object_or_404(trained, pk=named.cleaned_data["roll_back"]), actor=actor
+            )
         return redirect("models", study.pk)
     train = TrainForm(posted(request, "train"))
     if study.is_timeline:
@@ -70,7 +84,13 @@ def models(request: Request, study: Study) -> HttpResponse:
     def follow(job: Job) -> HttpResponse:
         return redirect("job", study.pk, job.pk)
 
+    accepted = acceptance(responses_to_suggestions(study))
     context: dict[str, Any] = {
+        "acceptance": accepted,
+        "accepted_labels": [
+            (key, accepted.by_label[key]) for key in study.tree.keys if key in accepted.by_label
+        ],
+        "suggests_from_guide": suggests_from_guide(study.tree),
         "rows": [(model, headline(model)) for model in trained],
         "in_use": classifiers.filter(is_in_use=True).first(),
         "has_starter": has_starter(study.tree),
@@ -99,7 +119,10 @@ def model(request: Request, study: Study, model_id: UUID) -> HttpResponse:
     found = get_object_or_404(study.trained_models, pk=model_id)
     if request.method == "POST":
         registry.promote_model(
-            found, even_if_worse="even_if_worse" in request.POST, actor=request.user
+            found,
+            even_if_worse="even_if_worse" in request.POST,
+            replaces_llm="replaces_llm" in request.POST,
+            actor=request.user,
         )
         messages.success(request, _("This model is now in use."))
         return redirect("model", study.pk, found.pk)
@@ -110,7 +133,6 @@ def model(request: Request, study: Study, model_id: UUID) -> HttpResponse:
         .select_related("post")
         .in_bulk([error["item"] for error in errors])
     )
-    request.shown_posts |= {item.post_id for item in items.values()}
     context = {
         "model": found,
         "scopes": [
@@ -122,12 +144,13 @@ def model(request: Request, study: Study, model_id: UUID) -> HttpResponse:
             (key, test["labels"][key]) for key in study.tree.keys if key in test.get("labels", {})
         ],
         "errors": [
-            error | {"text": "".join(items[error["item"]].sentences[error["unit"] :][:1])}
+            error | {"item": item, "text": "".join(item.sentences[error["unit"] :][:1])}
             for error in errors
-            if error["item"] in items
+            if (item := items.get(error["item"]))
         ],
         "against": comparison_with_current(found),
         "seems_worse": not found.is_in_use and seems_worse(found),
+        "is_done_by_llm": is_done_by_llm(study, found.purpose),
         "watt_hours": 1000 * (found.record.get("energy_kwh") or 0),
         "grams": 1000 * (found.record.get("co2_kg") or 0),
     }

@@ -6,6 +6,7 @@ WORDS = {
         "reading": _("Loading the pretrained model"),
         "pretraining": _("Learning how these writers write"),
         "training": _("Learning the labels"),
+        "stalled": _("No answer yet from the language model"),
         "finishing": _("Finishing"),
     },
     "verdict": {

@@ -5,8 +5,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotator.actions.studies.projects import configure_study
 from annotator.domain.errors import Refusal
-from annotator.models import Assignment, Job, Prediction, TrainedModel
-from inference.classifiers import starter
+from annotator.models import Assignment, Job, Prediction, Study, TrainedModel
+from annotator.queries.learning import is_done_by_llm
 from inference.encoders import embeddings
 from tests.cast import command, json_lines, read_lines, work_off
 from tests.tiny_models import tiny_model
@@ -79,8 +79,22 @@ def test_a_worse_model_asks_first_and_promotion_can_be_rolled_back(labelled, ada
 
     ada.posts("model", labelled, bad.pk, even_if_worse="on")
     assert labelled.trained_models.get(is_in_use=True) == bad
-    ada.posts("models", labelled, roll_back="labels")
-    assert labelled.trained_models.get(is_in_use=True) == good
+    for _ in ("a click", "the same again, from a stale page"):
+        ada.posts("models", labelled, roll_back=bad.pk)
+        assert labelled.trained_models.get(is_in_use=True) == good
+
+
+@pytest.mark.parametrize("purpose", ["labels", "summaries"])
+def test_a_model_replaces_the_language_model_only_when_asked(study, ada, purpose):
+    rows = Study.objects.filter(pk=study.pk)
+    rows.update(llm_strategy="basic", summariser="llm")
+    model = study.trained_models.create(number=1, purpose=purpose)
+    assert "Also stop using the language model" in ada.reads("model", study, model.pk)
+    ada.posts("model", study, model.pk)
+    ada.posts("models", study, roll_back=model.pk)
+    assert is_done_by_llm(rows.get(), purpose)
+    ada.posts("model", study, model.pk, replaces_llm="on")
+    assert not is_done_by_llm(rows.get(), purpose)
 
 
 def test_automatic_retraining_promotes_only_on_a_validation_gain(study, ada):
@@ -103,8 +117,10 @@ def test_a_model_travels_as_a_folder_with_no_pickle(labelled, ada, tmp_path):
         b"".join(ada.gets("model_download", labelled, labelled.trained_models.get().pk))
     )
     assert zipfile.ZipFile(tmp_path / "m.zip").namelist() == [
+        "adapter.safetensors.zst",
         "classifier.json",
         "linear.safetensors",
+        "starter.safetensors",
     ]
     command("export_model", "--project", "Study", "--output", tmp_path / "folder")
     other = ada.opens_study(name="Other")
@@ -215,7 +231,6 @@ def test_with_no_encoder_labelling_works_and_the_page_says_why(
 ):
     monkeypatch.setenv("PATHWAYS_SENTENCE_ENCODER", str(tmp_path / "absent"))
     assert embeddings.sentence_encoder().endswith("absent")
-    starter.starter_classifier.cache_clear()
     item = ada.adds_post(study, "I cannot sleep.")
     work_off(models=True)
     assert (

@@ -1,11 +1,11 @@
 """Fitting each kind of model to a frozen dataset. Each fills in the model's figures and folder."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
 
 from annotator.domain.posts.languages import language_of
 from annotator.domain.posts.sentences import sentences_of
+from annotator.formats.datasets.rows import PostRow
 from annotator.formats.datasets.writers.training_sets import summary_pairs
 from annotator.models import Item, Split, Study, TrainedModel
 from annotator.models.learning.embeddings import StoredVectors
@@ -13,6 +13,7 @@ from annotator.pipelines.learning.classifying import STARTER, classifier_of, spl
 from annotator.pipelines.learning.training.reviews import comparison, test_figures
 from annotator.pipelines.llm.prompting import Prompter
 from annotator.pipelines.operations.running import Run
+from annotator.pipelines.pathways.chaining import learn_chains
 from annotator.pipelines.pathways.summarisers import (
     local_summariser,
     summary_examples,
@@ -37,7 +38,7 @@ def purpose_of(recipe: str) -> str:
     return others.get(recipe, Purpose.LABELS)
 
 
-def _rows(model: TrainedModel, split: str = "") -> Iterator[dict[str, Any]]:
+def _rows(model: TrainedModel, split: str = "") -> Iterator[PostRow]:
     assert model.dataset
     return (row for row in frozen_rows(model.dataset) if split in ("", row["split"]))
 
@@ -69,6 +70,7 @@ def _fit_classifier(run: Run, model: TrainedModel, folder: Path) -> None:
         progress=report,
     )
     classifier.save(folder)
+    record["chains"] = learn_chains(study, _rows(model), folder) if study.has_chains else None
     record |= classifier.details | {
         "threshold": classifier.rule.threshold if study.tree.multiple else None
     }
@@ -78,7 +80,8 @@ def _fit_classifier(run: Run, model: TrainedModel, folder: Path) -> None:
     split = "validation" if splits["validation"].examples else "test"
     if splits[split].examples and (rival := classifier_of(current, study.tree)):
         source = current.source if current else STARTER
-        record["against"] = comparison(rival, classifier, splits[split], study) | {
+        record["against"] = {
+            **comparison(rival, classifier, splits[split], study),
             "source": source,
             "split": split,
         }
@@ -101,7 +104,7 @@ def _fit_chat_model(run: Run, model: TrainedModel, folder: Path) -> None:
 
     study, prompter = run.study, Prompter(run.study, TUNED_STRATEGY)
 
-    def labelling(row: dict[str, Any]) -> Request:
+    def labelling(row: PostRow) -> Request:
         return prompter.request([unit["text"] for unit in row["units"]], row["language"])
 
     def chat(request: Request, reply: dict[str, str]) -> list[dict[str, str]]:
@@ -139,7 +142,7 @@ def _fit_chat_model(run: Run, model: TrainedModel, folder: Path) -> None:
         }
 
 
-FITTERS: dict[str, Any] = {
+FITTERS: dict[str, Callable[[Run, TrainedModel, Path], None]] = {
     Purpose.LABELS: _fit_classifier,
     Purpose.SUMMARIES: _fit_summariser,
     Purpose.SERVING: _fit_chat_model,

@@ -1,6 +1,6 @@
 """Judging models against final labels, and final labels against a model."""
 
-from typing import Any
+from typing import Any, TypedDict
 
 from django.db import transaction
 from django.urls import reverse
@@ -15,12 +15,23 @@ from annotator.pipelines.learning.training.metering import metered
 from annotator.pipelines.operations.running import Run
 from annotator.queries.datasets import study_rows
 from inference.classifiers import Classifier
-from inference.classifiers.evaluation import compare, evaluate
+from inference.classifiers.evaluation import Comparison, compare, evaluate
 from inference.classifiers.suspects import suspect_labels
 from inference.classifiers.task import texts_of
 from inference.timelines.metrics import early_figures
 
 MOST_SUSPECTS = 500
+
+
+class Compared(Comparison):
+    split: str
+    numbers: list[int]
+    url: str
+
+
+class Doubted(TypedDict):
+    suspects: int
+    url: str
 
 
 def test_figures(classifier: Classifier, units: Units, study: Study) -> dict[str, Any] | None:
@@ -44,15 +55,10 @@ def _early_figures(classifier: Classifier, units: Units) -> dict[str, Any]:
     return figures | {"kwh_per_round": (cost["energy_kwh"] or 0) / max(map(len, curves))}
 
 
-def comparison(first: Classifier, second: Classifier, units: Units, study: Study) -> dict[str, Any]:
+def comparison(first: Classifier, second: Classifier, units: Units, study: Study) -> Comparison:
     texts, cache = texts_of(units.examples), StoredVectors(study.project_id)
     labels = [model.decide(model.predict_proba(texts, cache)) for model in (first, second)]
-    result = compare(task_for(study.tree), units.examples, *labels)
-    return result | {
-        "texts": len(texts),
-        "fixed": len(result["fixed"]),
-        "broken": len(result["broken"]),
-    }
+    return compare(task_for(study.tree), units.examples, *labels)
 
 
 @transaction.atomic
@@ -60,7 +66,7 @@ def current_units(study: Study) -> dict[str, Units]:
     return split_units(study_rows(study, is_final_only=True, shows_open_answers=False))[0]
 
 
-def compare_models(run: Run, first_id: str, second_id: str) -> dict[str, Any]:
+def compare_models(run: Run, first_id: str, second_id: str) -> Compared:
     study, splits = run.study, current_units(run.study)
     split = "validation" if splits["validation"].examples else "test"
     if not splits[split].examples:
@@ -71,10 +77,10 @@ def compare_models(run: Run, first_id: str, second_id: str) -> dict[str, Any]:
         assert first and second
         result = comparison(first, second, splits[split], study)
     numbers = [model.number for model in models]
-    return result | {"split": split, "numbers": numbers, "url": reverse("models", args=[study.pk])}
+    return Compared(**result, split=split, numbers=numbers, url=reverse("models", args=[study.pk]))
 
 
-def find_suspects(run: Run) -> dict[str, Any]:
+def find_suspects(run: Run) -> Doubted:
     """Test labels are left alone: correcting them towards a model would flatter it."""
     study = run.study
     finals = dict(study.items.filter(state=Item.State.FINAL).values_list("pk", "final"))

@@ -1,0 +1,1 @@
+"""Rebuilding the shipped weights: `python -m inference.rebuild DATA`."""
