@@ -67,7 +67,7 @@ def open_pages():
     for page in ("labels/", "links/", "groups/", "time/", "posts/?label=b.labeling"):
         started = time.monotonic()
         response = client.get(f"/studies/{study.pk}/findings/{page}")
-        assert response.status_code == 200 and "%" in response.text
+        assert response.status_code == 200 and "Labeling" in response.text, page
         seconds[page.partition("/")[0]] = round(time.monotonic() - started, 2)
     return seconds
 
