@@ -15,6 +15,7 @@ from annotator.models import Study
 from annotator.models.findings import Analysis
 from annotator.pipelines.findings.analyses import renew
 from annotator.pipelines.findings.headlines import (
+    Headline,
     check_variable,
     estimate_headline,
     findings_headline,
@@ -75,7 +76,7 @@ class Command(PathwaysCommand):
             with translation.override(LANGUAGES[given["language"]]), replacing(path) as draft:
                 draft.write_bytes(_content(study, findings, name, path))
             note_download(study, path.suffix.lstrip(".")[:5], actor=None)
-        self.report(result, _in_words(result), as_json=given["json"])
+        self.report({**result}, _in_words(result), as_json=given["json"])
 
 
 def _content(study: Study, findings: Analysis, name: str, path: Path) -> bytes:
@@ -88,10 +89,11 @@ def _content(study: Study, findings: Analysis, name: str, path: Path) -> bytes:
     return report_of(study, findings, renew(study, Kind.AGREEMENT))
 
 
-def _in_words(result: dict[str, Any]) -> str:
+def _in_words(result: Headline) -> str:
     kind = "posts, estimated from {sampled}," if "sampled" in result else "final posts"
     lines = [f"{{posts}} {kind} by {{authors}} authors.".format(**result)]
-    for group, labels in [("", result["labels"]), *result["groups"].items()]:
+    parts: list[tuple[str, Any]] = [("", result["labels"]), *result["groups"].items()]
+    for group, labels in parts:
         lines += [f"\n{group}"] * bool(group)
         lines += [
             "  {share:6.1%} [{low:5.1%}; {high:5.1%}]  ".format(**share) + key

@@ -17,7 +17,7 @@ from annotator.domain.pathways.chains import Chains, pair_choices
 from annotator.domain.studies.schemes import SchemeTree
 from annotator.models import Study
 from annotator.queries.findings.first_answers import FirstAnswer, first_answers
-from annotator.queries.findings.work_done import work_done
+from annotator.queries.findings.work_done import Counted, work_done
 from annotator.queries.studies.schemes import key_history, versions
 
 OVERALL = {"overall": None}
@@ -25,7 +25,7 @@ MOST_PERIODS = 12
 MOST_CONFUSIONS = 150
 
 
-def settled_agreement(study: Study) -> dict[str, Any]:
+def settled_agreement(study: Study) -> Counted:
     """Open items are left out, since a cell's sentences would show their raters' labels."""
     return {**agreement_figures(study, counts_open_items=False), "work": work_done(study)}
 

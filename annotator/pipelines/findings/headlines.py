@@ -1,6 +1,7 @@
 """What the commands and the API report: plain values, null where undefined."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, NotRequired, TypedDict
 
 from django.utils.translation import gettext_noop
 
@@ -11,6 +12,7 @@ from annotator.domain.findings.results import (
     Comparison,
     Estimate,
     Findings,
+    Interval,
     more_labels_needed,
 )
 from annotator.models import Study
@@ -19,8 +21,34 @@ from annotator.queries.findings.variables import variable_names
 GIVEN_VARIABLES = ("language", "time")
 
 
+class ScopeHeadline(TypedDict):
+    alpha: float | None
+    alpha_masi: float | None
+    fleiss: float | None
+    raw: float | None
+    positive: float | None
+    alpha_interval: list[float | None] | None
+    items: int
+    why_undefined: str | None
+
+
+class Groups(TypedDict):
+    groups: dict[str, dict[str, Interval | None]]
+    tests: NotRequired[dict[str, Mapping[str, object]]]
+    left_out: NotRequired[int]
+
+
+class Headline(Groups):
+    posts: int
+    authors: int
+    labels: dict[str, Mapping[str, object]]  # An interval, and the figures that go with it.
+    links: NotRequired[dict[str, dict[str, int]] | None]
+    sampled: NotRequired[int]
+    more_labels: NotRequired[int]
+
+
 def agreement_headline(figures: AgreementFigures) -> dict[str, Any]:
-    def values(scope: Agreed) -> dict[str, Any]:
+    def values(scope: Agreed) -> ScopeHeadline:
         alpha = scope["alpha_nominal"]
         return {
             "alpha": alpha["value"],
@@ -35,7 +63,8 @@ def agreement_headline(figures: AgreementFigures) -> dict[str, Any]:
 
     scopes = {name: values(scope) for name, scope in figures["scopes"].items()}
     labels = {key: values(scope) for key, scope in figures["labels"].items()}
-    return scopes.pop("overall") | scopes | {"labels": labels, "scales": figures["scales"]}
+    overall = scopes.pop("overall")
+    return {**overall, **scopes, "labels": labels, "scales": figures["scales"]}
 
 
 def check_variable(study: Study, by: str, *, is_estimated: bool) -> None:
@@ -51,18 +80,18 @@ def check_variable(study: Study, by: str, *, is_estimated: bool) -> None:
         )
 
 
-def findings_headline(findings: Findings, by: str) -> dict[str, Any]:
+def findings_headline(findings: Findings, by: str) -> Headline:
     listed = findings["prevalence"]
     return {
         "posts": findings["posts"],
         "authors": findings["authors"],
         "labels": {one["key"]: {**one["posts"], "authors": one["authors"]} for one in listed},
         **_groups(findings["comparisons"], by),
-        "links": findings["links"] and findings["links"]["together"],
+        "links": findings["links"]["together"] if findings["links"] else None,
     }
 
 
-def estimate_headline(estimate: Estimate, by: str, margin: float) -> dict[str, Any]:
+def estimate_headline(estimate: Estimate, by: str, margin: float) -> Headline:
     return {
         "posts": estimate["posts"],
         "authors": estimate["authors"],
@@ -76,7 +105,7 @@ def estimate_headline(estimate: Estimate, by: str, margin: float) -> dict[str, A
     }
 
 
-def _groups(comparisons: list[Comparison], by: str) -> dict[str, Any]:
+def _groups(comparisons: list[Comparison], by: str) -> Groups:
     if not (chosen := next((one for one in comparisons if one["name"] == by), None)):
         return {"groups": {}}
     contrasts = chosen["contrasts"]

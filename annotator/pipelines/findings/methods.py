@@ -12,13 +12,9 @@ from annotator.formats.findings.sections import Cell, Row, Section, Table
 from annotator.models import Split, Study
 from annotator.models.studies.batches import Batch
 from annotator.pipelines.findings.wording import SCOPES, count, decimal, percentage, table
-from annotator.queries.findings.work_done import WorkDone
+from annotator.queries.findings.work_done import Counted, WorkDone
 
 MOST_MODELS = 5
-
-
-class Counted(AgreementFigures):
-    work: WorkDone
 
 
 def methods(study: Study, figures: Counted) -> list[Section]:

@@ -7,6 +7,7 @@ from django.db import connection
 from django.db.models import Count, Q, Sum
 from django.db.models.expressions import RawSQL
 
+from annotator.domain.findings.results import AgreementFigures
 from annotator.models import Item, Split, Study
 from annotator.queries.findings.first_answers import IS_IMPORTED
 from annotator.queries.findings.progress import label_counts
@@ -52,6 +53,12 @@ class WorkDone(TypedDict):
     labels: dict[str, list[int]]
     posts: list[int]
     units: list[int]
+
+
+class Counted(AgreementFigures):
+    """What the methods report rests on."""
+
+    work: WorkDone
 
 
 def work_done(study: Study) -> WorkDone:
