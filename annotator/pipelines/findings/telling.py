@@ -337,6 +337,10 @@ class Teller:
             method = _(
                 "Cramér’s V is the size of the effect: about 0.1 is small, 0.3 medium and 0.5 large. p is from a chi-squared test that allows for authors, after Holm’s correction for testing every label. A label that is too rare is not tested."
             )
+        if is_estimated:
+            method += " " + _(
+                "The shares are estimates, and p says only whether the groups differ among this project’s posts."
+            )
         tables = [_contrast_table(comparison, rows, part) for part in parts]
         return Section(
             name, title, list(self._differences(comparison)), f"{rests_on} {method}", tables, figure
