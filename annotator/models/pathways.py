@@ -1,4 +1,5 @@
-from typing import Any, TypedDict
+from collections.abc import Sequence
+from typing import TypedDict
 
 from django.db import models
 from django.db.models import Q
@@ -10,11 +11,20 @@ from annotator.models.labelling.items import Item
 from annotator.models.privacy.derived import FromPosts
 
 
+class StoredFlag(TypedDict):
+    """The checker's `Flag`."""
+
+    kind: str
+    start: int
+    end: int
+    evidence: Sequence[int] | None  # [sentence, start, end]
+
+
 class CheckedStatement(TypedDict):
     text: str
     cites: list[int]  # Positions in the summary's basis.
     support: float
-    flags: list[dict[str, Any]]  # Each has the fields of the checker's `Flag`.
+    flags: list[StoredFlag]
 
 
 class Summary(models.Model):

@@ -57,10 +57,11 @@ class Proposer:
         return [link_features(post, own @ own.T / 2) for post, own in zip(posts, both, strict=True)]
 
     def _chains(self, post: Post, features: np.ndarray) -> list[list[int]]:
-        pending, chains = [np.arange(len(features))], []
+        pending = [np.arange(len(features))]
+        chains: list[list[int]] = []
         while pending:
             units = pending.pop(0)
-            roots = [post.roots[at] for at in units]
+            roots = [post.roots[at] for at in units.tolist()]
             has_room = len(chains) + len(pending) + 1 < MOST_PROPOSED
             own = features[np.ix_(units, units)]
             cut = best_cut(roots, own, self.link_weights) if has_room else None

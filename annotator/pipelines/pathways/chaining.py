@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import TypedDict
 
 from annotator.domain.choices import Choice, keys_by_unit, root_of
 from annotator.domain.pathways.chains import Chains
 from annotator.domain.pathways.parts import Pathway
+from annotator.formats.datasets.rows import PostRow
 from annotator.models import Item, Prediction, Study, TrainedModel
 from annotator.models.learning.embeddings import StoredVectors
 from annotator.queries.learning import model_in_use
@@ -62,7 +63,7 @@ def add_chains(study: Study, items: Sequence[Item], predictions: Sequence[Predic
         prediction.chains = chains
 
 
-def learn_chains(study: Study, rows: Iterable[dict[str, Any]], folder: Path) -> ChainFigures | None:
+def learn_chains(study: Study, rows: Iterable[PostRow], folder: Path) -> ChainFigures | None:
     """Fit on a frozen dataset's training part, and keep the result if validation prefers it."""
     splits: dict[str, list[Example]] = {"train": [], "validation": [], "test": []}
     for row in rows:

@@ -59,5 +59,8 @@ def _checked(statement: Statement, verdict: Verdict) -> CheckedStatement:
         "text": statement.text,
         "cites": list(statement.cites or verdict.evidence),
         "support": round(verdict.support, 4),
-        "flags": [flag._asdict() for flag in verdict.flags],
+        "flags": [
+            {"kind": kind, "start": start, "end": end, "evidence": evidence}
+            for kind, start, end, evidence in verdict.flags
+        ],
     }

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
 from annotator.domain.posts.languages import language_of
+from annotator.formats.datasets.rows import PostRow
 from annotator.formats.datasets.writers.training_sets import summary_pairs
 from annotator.models import Study, TrainedModel, User
 from annotator.pipelines.llm.asking import Asker
@@ -54,13 +54,13 @@ def summariser_of(study: Study | None) -> Summariser:
     return summariser_for(study, study.summariser, None) if study else ExtractiveSummariser()
 
 
-def summary_examples(rows: Iterable[dict[str, Any]]) -> list[tuple[Passage, str]]:
+def summary_examples(rows: Iterable[PostRow]) -> list[tuple[Passage, str]]:
     return [(passage_of(text), summary) for row in rows for text, summary in summary_pairs(row)]
 
 
 def summary_figures(
     summariser: Summariser, examples: Sequence[tuple[Passage, str]]
-) -> dict[str, Any]:
+) -> dict[str, float]:
     from inference.summaries.metrics import overlap_figures
 
     passages, references = zip(*examples, strict=True)

@@ -1,13 +1,13 @@
 """What a senior is shown of one part's summary."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.utils.html import format_html
 
 from annotator.domain.pathways.parts import Pathway, Place
 from annotator.models import Item, Summary
-from annotator.models.pathways import CheckedStatement
+from annotator.models.pathways import CheckedStatement, StoredFlag
 from annotator.queries.pathways import is_out_of_date
 from annotator.queries.privacy.showing import shown
 from annotator.web.tags import shown_text
@@ -80,7 +80,7 @@ class Review:
             for one in checked or []
         ]
 
-    def _doubt(self, statement: CheckedStatement, flag: dict[str, Any]) -> Doubt:
+    def _doubt(self, statement: CheckedStatement, flag: StoredFlag) -> Doubt:
         sentences = [sentence.text for sentence in self.pathway.parts[self.place]]
         evidence = [shown_text(sentences[at], self.item) for at in statement["cites"]]
         if quote := flag["evidence"]:

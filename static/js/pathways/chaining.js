@@ -74,7 +74,7 @@ export class Chaining {
   isComplete() {
     if (!panel || !this.isUndecided) return true;
     part("undecided").classList.add("error");
-    part("offers").querySelector("button").focus();
+    part("undecided").scrollIntoView({ block: "center" });
     return false;
   }
 
@@ -144,11 +144,26 @@ export class Chaining {
       badge.hidden = !numbers.length || (chains.length < 2 && unit !== this.labeller.unit);
       badge.querySelector("b").textContent = numbers.join(" + ");
     });
+    this.renderSides();
     this.renderOffers(chains);
     part("undecided").hidden = !this.isUndecided;
     const answers = this.labeller.choices.labels;
     part("suggestions").hidden = !labels.some((keys, unit) => keys.length && !answers[unit]);
     this.diagram.show({ texts, language, labels, chains });
+  }
+
+  /** On the desk, each rater's column says where they put the sentence. */
+  renderSides() {
+    for (const old of document.querySelectorAll(".chain-side")) old.remove();
+    if (!this.isDisputed) return;
+    this.offers.forEach((chains, side) => {
+      this.labeller.sentences.forEach((sentence, unit) => {
+        const badge = Object.assign(copyOf("badge"), { className: "chain-side", draggable: false });
+        const numbers = numbersOf(chains, unit).map((at) => at + 1);
+        badge.querySelector("b").textContent = numbers.join(" + ");
+        if (numbers.length) sentence.querySelector(`[data-side="${side}"]`)?.after(badge);
+      });
+    });
   }
 
   renderOffers(chains) {

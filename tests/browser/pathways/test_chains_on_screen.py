@@ -60,6 +60,7 @@ def test_a_two_chain_post_goes_from_suggestion_through_a_dispute_to_a_signed_pic
     page = opens(sara, "review_item", study, item.pk)
     presses(page, "Enter")
     expect(page.locator("#chains .error")).to_contain_text("chains differ")
+    expect(page.locator("[data-unit]").last.locator(".chain-side b")).to_have_text(["1 + 2", "1"])
     presses(page, ";")
     expect(page.locator(".chain .root-c .statement")).to_have_count(2)
     page.get_by_role("button", name="Make final").click()
