@@ -1,6 +1,6 @@
 """One verdict for each statement, from entailment, shared wording and the rules."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice, pairwise
 from statistics import fmean
 from typing import NamedTuple
@@ -18,8 +18,8 @@ UNSUPPORTED = "unsupported"
 UNCHECKED = "unchecked"  # No entailment model could be had, so only the rules have looked.
 SHORT_PASSAGE = 4  # Sentences. One this short is all evidence.
 LEAST_ENTAILMENT = 0.3
-WORDING_SHARE = 0.45
-COST_OF_A_CHANGE = 0.8
+WORDING_SHARE = 0.3
+COST_OF_A_CHANGE = 0.9
 MOST_CHECKED_LENGTH = 1500
 
 
@@ -46,8 +46,12 @@ def check_statements(
         for case, own in zip(cases, premises, strict=True)
         for positions in own
     ]
+    scores: Iterator[float]
     try:
-        scores = iter(entailment(pairs, progress))
+        distinct = list(dict.fromkeys(pairs))
+        scores = map(
+            dict(zip(distinct, entailment(distinct, progress), strict=True)).__getitem__, pairs
+        )
     except EncoderUnavailable:
         scores = iter([])
     return [
@@ -59,10 +63,10 @@ def check_statements(
 
 
 def _premises(statement: str, passage: Passage) -> list[list[int]]:
-    """Return all the evidence and then, where that differs, its best sentence in context.
+    """Return all the evidence, and then other views of it, since each misleads in its own way.
 
-    Pieces spliced from far apart look entailed by the first, and only the second exposes them.
-    A sentence quoted whole needs neither.
+    Pieces spliced from far apart look entailed by all of it, and only its best sentence exposes
+    them, alone or after the one before it. A sentence quoted whole needs no view.
     """
     sentences = passage.sentences
     if statement in sentences:
@@ -72,8 +76,9 @@ def _premises(statement: str, passage: Passage) -> list[list[int]]:
     found = SentenceIndex(sentences, passage.language).evidence(statement) or list(
         range(SHORT_PASSAGE)
     )
-    evidence, in_context = sorted(found), sorted({max(found[0] - 1, 0), found[0]})
-    return [evidence] if evidence == in_context else [evidence, in_context]
+    best = found[0]
+    views = [found, [best], [max(best - 1, 0), best]]
+    return [sorted(set(view)) for view in views]
 
 
 def _as_pair(statement: str, passage: Passage, positions: list[int]) -> tuple[str, str]:
