@@ -23,6 +23,16 @@ class Row(NamedTuple):
     kind: str  # The `Item.Dispute` that it would cause, or "" if the sides agree.
 
 
+class MeetingPost(NamedTuple):
+    item: Item
+    answers: Sequence[Annotation]
+    rows: Sequence[Row]
+
+    @property
+    def differing(self) -> int:
+        return sum(bool(row.kind) for row in self.rows)
+
+
 def side_by_side(item: Item, answers: Sequence[Annotation]) -> list[Row]:
     choices = [present_choices(answer, item) for answer in answers]
     differing_choices = differences(item.study.tree, *choices)

@@ -1,5 +1,7 @@
 """Who may be given a seat, and the items that no junior is left to take."""
 
+from uuid import UUID
+
 from django.db import connection
 from django.db.models import BooleanField, Q, QuerySet, prefetch_related_objects
 from django.db.models.expressions import RawSQL
@@ -70,7 +72,7 @@ def stranded_items(
     An item was passed over if a junior skipped it, declined it or opted out of its kind. The others
     only lack a rater, who may yet join.
     """
-    values = {
+    values: dict[str, UUID | int | None] = {
         "study": study.pk,
         "project": study.project_id,
         "requires_pass": study.requires_pass,

@@ -1,8 +1,5 @@
 """Practice and qualifying for raters; standings and rounds for seniors."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
-
 from django import forms
 from django.contrib import messages
 from django.db.models import Count
@@ -15,9 +12,9 @@ from annotator.actions.labelling.calibration import start_training
 from annotator.actions.labelling.qualifying import excuse_rater, require_qualifying
 from annotator.actions.labelling.rounds import close_round, open_round
 from annotator.actions.triage.exposure import takes_flagged_now
-from annotator.models import Annotation, Gold, Item, Membership, Study
+from annotator.models import Gold, Membership, Study
 from annotator.queries.labelling.calibration import gold_for, juniors_of, standing
-from annotator.queries.labelling.comparing import Row, side_by_side
+from annotator.queries.labelling.comparing import MeetingPost, side_by_side
 from annotator.queries.labelling.eligibility import must_qualify
 from annotator.queries.labelling.reviews import answers_shown_to
 from annotator.web.forms import PercentField
@@ -100,16 +97,6 @@ def calibration(request: Request, study: Study) -> HttpResponse:
         or attempt(rule, save)
         or render(request, "labelling/calibration/overview.html", context)
     )
-
-
-class MeetingPost(NamedTuple):
-    item: Item
-    answers: Sequence[Annotation]
-    rows: Sequence[Row]
-
-    @property
-    def differing(self) -> int:
-        return sum(bool(row.kind) for row in self.rows)
 
 
 @study_view(Right.REVIEW, "GET", "POST")

@@ -37,6 +37,7 @@ from annotator.web.labelling.payloads import (
     OPTIONAL_ID,
     OPTIONAL_TEXT,
     Maybe,
+    SeatOnPage,
     as_json,
     body_of,
     seat_for_page,
@@ -61,6 +62,10 @@ STAMP = {"tab": str, "sequence": int, "based_on": str}
 LONGEST_SECONDS = 3600
 # Training has addresses of its own, so that it can never be mistaken for real work.
 TRAINING_PAGES = {Purpose.PRACTICE.value: "practising", Purpose.QUALIFYING.value: "qualifying"}
+
+
+class SeatInContext(SeatOnPage):
+    earlier: str  # HTML.
 
 
 @study_view(Right.LABEL)
@@ -88,7 +93,7 @@ def _queue_of(seat: Assignment) -> str:
     return reverse(TRAINING_PAGES.get(seat.purpose, "workbench"), args=[seat.study_id])
 
 
-def _with_context(request: Request, seat: Assignment) -> dict[str, object]:
+def _with_context(request: Request, seat: Assignment) -> SeatInContext:
     """A turn of a conversation comes with those before it."""
     earlier = earlier_for(request, seat.item.post)
     turns = render_to_string("posts/earlier_turns.html", {"earlier": earlier}) if earlier else ""
