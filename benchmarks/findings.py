@@ -13,7 +13,7 @@ FINAL_POSTS = 100_000
 
 
 def estimate(data, scheme):
-    """With `from-labels`, the models have no starter to lean on."""
+    """The shipped weights learnt from this file, so the intervals are narrower than on new posts."""
     rows = json_lines(data / "stressors" / "train.jsonl")
     labelled = set(random.Random(0).sample(range(len(rows)), SAMPLED))
     hidden = (
