@@ -14,8 +14,8 @@ from urllib.request import urlopen
 from annotator.formats.datasets.writers.posts import write_lines
 from benchmarks.corpora import json_lines
 from benchmarks.homes import scratch_home
-from inference.classifiers.starter import starter_examples
 from inference.language_models.lora import DEFAULT_BASE
+from inference.screen.statements import EXAMPLES_FOLDER, statements
 
 _THROUGH_LABEL_STUDIO = """
 import json, sys, tempfile
@@ -117,11 +117,11 @@ def ask_for_everything():
 
 def small_chat_model(data):
     """Every outcome must be a suggestion, a summary or a named failure."""
-    examples = starter_examples("abcd")[:600:40]
+    examples = statements(EXAMPLES_FOLDER, "abcd")[:600:40]
     rows = [
         {
-            "text": example.text.text,
-            "labels": sorted(example.labels),
+            "text": example.text,
+            "labels": sorted(example.marks),
             "split": "test" if at % 7 == 6 else "train",
         }
         for at, example in enumerate(examples)

@@ -18,7 +18,7 @@ def nameless_file(folder: Path) -> Iterator[Path]:
 class _Descriptor(Path):
     """Opened by this name, macOS would make all its readers share one position."""
 
-    def open(self, mode: str = "rb", *args: Any, **options: Any) -> Any:  # type: ignore[override]
+    def open(self, mode: str = "rb", *args: Any, **options: Any) -> Any:
         if mode == "wb":
             return os.fdopen(int(self.name), mode, closefd=False)
         return io.BufferedReader(_Reader(int(self.name)))
