@@ -86,9 +86,9 @@ def furnish_home(raters):
 def grow(data, size):
     from django.db import connection, transaction
 
-    from annotator.domain.posts.sentences import sentence_spans
     from annotator.models import Study, User
     from annotator.models.privacy.encryption import encrypt
+    from inference.sentences import sentence_spans
 
     study, texts = Study.objects.get(), [post["text"] for post in made_up_posts(Path(data), 5003)]
     values = {

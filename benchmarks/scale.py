@@ -94,8 +94,8 @@ def double_rated(data):
     """Import, export and the recount when two of ten raters have labelled every post."""
     import random
 
-    from annotator.domain.posts.sentences import sentence_spans
     from annotator.domain.studies.schemes import builtin_scheme
+    from inference.sentences import sentence_spans
 
     chance, keys = random.Random(0), [key for key in builtin_scheme("abcd").keys if "." in key]
 

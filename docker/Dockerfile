@@ -13,6 +13,9 @@ COPY . .
 RUN uv pip install --no-deps .
 
 FROM python:3.14-slim
+# The Word report's pictures need a font for Chinese labels.
+RUN apt-get update && apt-get install -y --no-install-recommends fonts-noto-cjk \
+    && rm -rf /var/lib/apt/lists/*
 RUN useradd --uid 10001 --create-home pathways \
     && install -d -o pathways -m 700 /var/lib/pathways /var/cache/pathways
 COPY --from=build /opt/pathways /opt/pathways

@@ -124,7 +124,7 @@ def label_documents(
                     if field == "examples"
                     else text
                 }
-        parent = parent if entry.is_subtype else document["key"]
+        parent = parent if entry.is_subtype else str(document["key"])
         yield document
 
 

@@ -150,7 +150,7 @@ def _heat_map(heat_map: HeatMap) -> Canvas:
     mesh = axes.pcolormesh(shares, cmap="Blues", vmin=0, edgecolors="white")
     for y, row in enumerate(rows):
         for x, cell in enumerate(row.cells):
-            colour = "white" if mesh.norm(shares[y][x]) > 0.55 else INK
+            colour = "white" if shares[y][x] > 0.55 * (mesh.norm.vmax or 1) else INK
             axes.text(x + 0.5, y + 0.5, cell.text, ha="center", va="center", color=colour, size=7)
     columns = [_wrapped(cell.text, 28) for cell in head[1:]]
     axes.set_xticks(
