@@ -9,7 +9,6 @@ from django.utils import timezone
 from annotator.access import Right, require
 from annotator.actions.privacy.audit import record
 from annotator.actions.triage.exposure import refresh_seats
-from annotator.actions.triage.ratings import adopt_ratings  # noqa: F401
 from annotator.actions.triage.timelines import send_back_outdated
 from annotator.domain.choices import Span
 from annotator.domain.triage.assessment import Assessment, distinct
