@@ -52,7 +52,8 @@ def _check_extents(source: Source) -> None:
         for name in archive.namelist():
             if not re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
                 continue
-            count, last, last_rows = 0, (b"A", b"1"), {}
+            count, last = 0, (b"A", b"1")
+            last_rows: dict[bytes, bytes] = {}
             with archive.open(name) as sheet:
                 while piece := sheet.read(2**22) + sheet.readline(2**10):
                     cells = _FILLED_CELL.findall(piece)

@@ -39,7 +39,7 @@ class Labelling(NamedTuple):
     rater: str = ""  # Empty for final labels.
     is_skip: bool = False
     note: str = ""
-    chains: Sequence[Sequence[int]] | None = None  # Of units, in our own exports.
+    chains: list[list[int]] | None = None  # Of units, in our own exports.
 
 
 class PartSummary(NamedTuple):

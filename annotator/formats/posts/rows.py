@@ -33,7 +33,11 @@ class RowReader:
     """Turns rows into records, with the roles that the first of them show."""
 
     def __init__(self, sample: Sequence[Row], reading: Reading, producer: Producer) -> None:
-        self.reading, self.producer, found = reading, producer, reading.found
+        self.reading, self.producer = reading, producer
+        self._find_roles(sample)
+
+    def _find_roles(self, sample: Sequence[Row]) -> None:
+        reading, producer, found = self.reading, self.producer, self.reading.found
         sample = list(_flattened(sample, producer))
         found.columns = list(dict.fromkeys(key for row in sample for key in row))
         found.roles = roles = roles_in(sample, reading, producer.roles) if sample else {}
@@ -102,7 +106,7 @@ class RowReader:
         if row is None:
             return None
         if self.is_blank:
-            self.__init__([raw], reading, producer)  # type: ignore[misc]
+            self._find_roles([raw])
         values = {role: row.get(column) for role, column in self.roles.items()}
         text = values.get("text")
         if reading.needs_text and (self.roles["text"] not in row or isinstance(text, dict | list)):

@@ -39,7 +39,7 @@ def earlier_turns_of(post_ids: Iterable[int], most: int = SHOWN_TURNS) -> dict[i
     """For each post, the last turns before it, oldest first. An unscreened turn has no text."""
     found = defaultdict(list)
     for turn in Post.objects.raw(_EARLIER, {"posts": list(post_ids), "most": most}):
-        found[turn.later_id].append(turn)
+        found[turn.later_id].append(turn)  # type: ignore[attr-defined]
     return found
 
 

@@ -32,7 +32,8 @@ def is_export(opening: Sequence[str]) -> bool:
 
 
 def messages(lines: Iterable[str]) -> Rows:
-    start, row = 0, {}
+    start = 0
+    row: Row = {}
     for number, line in enumerate(lines, 1):
         if match := _START.fullmatch(line):
             if row:
