@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, TypedDict
 
 from django.conf import settings
 from django.db import transaction
@@ -19,7 +19,7 @@ from annotator.models import Import, Item, Job, Split, Study, User
 from annotator.models.posts.imports import Options
 from annotator.pipelines.posts.importing.files import import_file, uploaded_gold
 from annotator.queries.posts.search import matching_items
-from annotator.queries.posts.timelines import timeline_document
+from annotator.queries.posts.timelines import Message, timeline_document
 from annotator.queries.privacy.showing import shown
 
 MOST_POSTS = 10_000
@@ -34,7 +34,14 @@ class UnitSerializer(serializers.Serializer):
     )
 
 
-def units_of(item: Item, labels: Any) -> list[dict[str, Any]]:
+class ShownUnit(TypedDict):
+    start: int
+    end: int
+    text: str
+    labels: list[str] | None
+
+
+def units_of(item: Item, labels: Any) -> list[ShownUnit]:
     text = shown(item.post)
     listed = zip(item.spans, labels or [None] * len(item.spans), strict=True)
     return [
@@ -58,7 +65,7 @@ class PostSerializer(serializers.Serializer):
         help_text="In a timeline study; `text` is then only the first stored."
     )
 
-    def get_messages(self, item: Item) -> list[Any] | None:
+    def get_messages(self, item: Item) -> list[Message] | None:
         return (
             timeline_document(item, shows_model=False)["messages"]
             if item.study.is_timeline
@@ -69,7 +76,7 @@ class PostSerializer(serializers.Serializer):
         return item.final_id is not None
 
     @extend_schema_field(UnitSerializer(many=True))
-    def get_units(self, item: Item) -> list[dict[str, Any]]:
+    def get_units(self, item: Item) -> list[ShownUnit]:
         return units_of(
             item, item.final and keys_by_unit(item.final.choices_on(item), len(item.spans))
         )

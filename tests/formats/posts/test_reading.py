@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from annotator.domain.errors import Refusal
 from annotator.formats.offsets import from_utf_16, to_utf_16
 from annotator.formats.posts.dates import parse_date
-from annotator.formats.posts.records import Rejection
+from annotator.formats.posts.records import Labelling, Rejection
 from tests.formats.posts.files import workbook, zipped
 
 TABLE = '编号,正文\n1,"第一行\n第二行, 还有"\n2,Mañana será otro día\n'
@@ -163,7 +163,9 @@ def test_label_studio_spans_are_checked_against_their_quoted_text(read):
         "tasks.json", [task(1, 4), task(2, 5), task(1, 4, "别的话"), task(1, 9, None)]
     )
     assert (
-        new.labellings == old.labellings == [([(1, 4, "c")], "7", False, ""), ([], "e", True, "")]
+        new.labellings
+        == old.labellings
+        == [Labelling([(1, 4, "c")], "7"), Labelling([], "e", is_skip=True)]
     )
     assert [(one.place.line, "does not fit" in str(one.cause)) for one in (wrong, past)] == [
         (3, True),
