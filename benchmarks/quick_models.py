@@ -5,10 +5,14 @@ import time
 
 import numpy as np
 
-from benchmarks.corpora import distortions, task_for
+from benchmarks.corpora import distortions, suicide_risk, task_for
 from benchmarks.homes import scratch_home
-from inference.classifiers import train
+from benchmarks.starter_intervals import f1, share, with_interval
+from inference.classifiers import Task, train
 from inference.classifiers.decisions import micro_f1
+from inference.classifiers.linear import fit_heads
+from inference.classifiers.ngrams import count_ngrams, tf_idf
+from inference.classifiers.recipes.quick import SPREAD
 from inference.classifiers.selection import queue_order
 from inference.classifiers.task import texts_of
 from inference.encoders.embeddings import MemoryCache, embed
@@ -46,8 +50,8 @@ def active_learning(data, seeds=range(5), pool=None, test=None):
             ]
         figures["active_600"].append(f1_of(fitted(done), test, cache))
     return {
-        name: [round(statistics.fmean(f1), 4), round(statistics.stdev(f1), 4)]
-        for name, f1 in figures.items()
+        name: [round(statistics.fmean(each), 4), round(statistics.stdev(each), 4)]
+        for name, each in figures.items()
     }
 
 
@@ -71,4 +75,28 @@ def quick(data):
     }
 
 
-ROWS = {"quick": quick, "active-learning": active_learning}
+def validation_gap(data):
+    """Do near-duplicates explain why cross-validation beats the test file? N-grams alone."""
+    training, test = suicide_risk(data, "train"), suicide_risk(data, "test")
+    texts = [example.text.text for example in training + test]
+    truth = np.array(["high" in example.labels for example in training + test])
+    # The test file is the sixth fold, and nothing is fitted on it.
+    folds = np.append(np.random.default_rng(0).permutation(len(training)) % 5, [5] * len(test))
+    counts, chosen = count_ngrams(texts), np.zeros(len(texts), bool)
+    used = np.unique(counts.indices)
+    directions = tf_idf(counts, used, np.ones(len(used)))
+    likeness = (directions @ directions.T).toarray() - np.eye(len(texts))
+    has_twin, nothing = likeness[:, folds < 5].max(axis=1) > 0.7, np.zeros((len(texts), 0))
+    for fold in range(6):
+        rows = np.flatnonzero((folds != fold) & (folds < 5))
+        examples, weights = [training[row] for row in rows], np.ones(len(rows))
+        fit = fit_heads(Task(("high",)), examples, nothing[rows], SPREAD, weights=weights)
+        chosen[folds == fold] = fit.heads.logits_from(texts, nothing)[folds == fold, 0] > 0
+    parts = {"folds": folds < 5, "folds_without_twins": (folds < 5) & ~has_twin, "test": folds == 5}
+    return {
+        name: {"f1": with_interval(f1, truth[part], chosen[part]), "twins": share(has_twin[part])}
+        for name, part in parts.items()
+    }
+
+
+ROWS = {"validation-gap": validation_gap, "quick": quick, "active-learning": active_learning}

@@ -104,7 +104,7 @@ def _lessons(
     varied: list[Example] = []
     waiting: dict[tuple[str, bool], Example] = {}
     for at in random.permutation(len(examples)):
-        example = examples[at]
+        example = examples[int(at)]
         kin = (example.group, "b" in example.unknown)
         if random.random() >= JOINED_SHARE:
             varied.append(example)

@@ -30,7 +30,7 @@ def test_a_passive_wish_is_flagged_however_it_is_spelt():
 
 
 def test_idioms_that_only_sound_alarming_are_not():
-    idioms = judged("Made pasta tonight", "I'm dying for a coffee", "笑死我了", "Me muero de risa")
+    idioms = judged("Made pasta tonight", "I'm dying to see it!", "笑死我了", "Me muero de risa")
     assert [one.flagged for one in idioms] == [False] * 4
 
 
