@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import TypedDict
 
 from django.urls import reverse
 
@@ -18,6 +18,18 @@ from annotator.pipelines.operations.running import Run, Watcher
 from annotator.pipelines.posts.screening import screen_study
 from annotator.pipelines.privacy.reissuing import is_unchanged, reissue_if_outdated
 from annotator.queries.datasets import dataset_difference, frozen_rows
+
+
+class Exported(TypedDict):
+    dataset: str
+    file: str
+    url: str
+
+
+class Compared(TypedDict):
+    difference: dict[str, int]
+    old: str
+    url: str
 
 
 def write_dataset(
@@ -58,7 +70,7 @@ def export(
     dataset_id: str = "",
     name: str = "",
     is_final_only: bool = True,
-) -> dict[str, Any]:
+) -> Exported:
     """Write a file for download, of a dataset that exists or else of one frozen now."""
     study = run.study
     if dataset_id:
@@ -100,7 +112,7 @@ def _new_file(run: Run, dataset: Dataset, format: str, with_raters: bool) -> Exp
     return file
 
 
-def compare_datasets(run: Run, old_id: str, new_id: str) -> dict[str, Any]:
+def compare_datasets(run: Run, old_id: str, new_id: str) -> Compared:
     old, new = (run.study.datasets.get(pk=pk) for pk in (old_id, new_id))
     url = reverse("dataset", args=[run.study.pk, new.pk])
     return {"difference": dataset_difference(old, new), "old": old.name, "url": url}

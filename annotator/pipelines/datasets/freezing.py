@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from compression import zstd
 from pathlib import Path
-from typing import Any
+from typing import TypedDict
 
 import orjson
 from django.db import transaction
@@ -22,7 +22,15 @@ from annotator.pipelines.privacy.masking import project_masker
 from annotator.queries.datasets import ranges_of, study_rows
 
 
-def write_rows(rows: Iterable[PostRow], path: Path) -> tuple[str, dict[str, Any]]:
+class Counts(TypedDict):
+    posts: int
+    final: int
+    units: int
+    splits: dict[str, int]
+    labels: dict[str, int]
+
+
+def write_rows(rows: Iterable[PostRow], path: Path) -> tuple[str, Counts]:
     """Return the rows' hash and counts."""
     digest, units, finals = hashlib.sha256(), 0, 0
     splits: Counter[str] = Counter()
@@ -37,8 +45,8 @@ def write_rows(rows: Iterable[PostRow], path: Path) -> tuple[str, dict[str, Any]
             if row["status"] == "final":
                 finals += 1
                 labels.update(key for unit in row["units"] for key in unit["labels"])
-    counts = {"posts": splits.total(), "final": finals, "units": units}
-    return digest.hexdigest(), counts | {"splits": splits, "labels": labels}
+    counts = Counts(posts=splits.total(), final=finals, units=units, splits=splits, labels=labels)
+    return digest.hexdigest(), counts
 
 
 def freeze(
