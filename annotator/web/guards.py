@@ -16,7 +16,6 @@ from django_htmx.http import HttpResponseClientRefresh
 from django_htmx.middleware import HtmxDetails
 
 from annotator.access import Right, access_study
-from annotator.actions.privacy.audit import note_viewed
 from annotator.actions.privacy.showing import showing_posts
 from annotator.domain.errors import Refusal, worded
 from annotator.models import Study, User
@@ -30,7 +29,6 @@ class Request(HttpRequest):
     user: User
     study: Study
     htmx: HtmxDetails
-    shown_posts: set[int]  # For the audit trail.
 
 
 def wants_json(request: HttpRequest) -> bool:
@@ -64,11 +62,8 @@ def study_view(right: Right, *methods: str) -> Callable[[View], View]:
             request.study = access_study(request.user, study_id, right)
             if request.method not in allowed:
                 return HttpResponseNotAllowed(allowed)
-            request.shown_posts = set()
             with showing_posts(request.user, request.study, right):
-                response = view(request, request.study, **arguments)
-            note_viewed(request.study, request.shown_posts, actor=request.user)
-            return response
+                return view(request, request.study, **arguments)
 
         guarded.right = right  # type: ignore[attr-defined]
         return signed_in(guarded)

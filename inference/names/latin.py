@@ -141,12 +141,12 @@ def _recognised(
         lower = word[0].lower()
         if not word[0][0].isupper() or len(lower) < 2 or is_readable(lower):
             continue
-        score, is_listed = by_character[word.start()], lower in first_names(language)
+        score, is_listed = float(by_character[word.start()]), lower in first_names(language)
         further = _FURTHER.match(piece, word.end())
         if _names_a_thing(piece, word, is_listed=is_listed or bool(further and score >= SURE)):
             continue
         if language == "en" and lower in listed("doubtful"):
-            is_name = score >= CERTAIN
+            is_name: object = score >= CERTAIN
         elif tokenizer.token_to_id(lower) is not None:  # Will and Hope, but never Pain.
             is_name = is_listed and position and score >= SURE
             is_name = is_name or (

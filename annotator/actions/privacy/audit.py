@@ -1,10 +1,9 @@
-from collections.abc import Iterable
 from typing import Any
 from uuid import UUID
 
 from django.db.models import Model
 
-from annotator.models import Event, Study, User
+from annotator.models import Event, User
 
 
 def record(
@@ -32,8 +31,3 @@ def record_for_account(verb: str, user: User, *, actor: User | None, **details: 
     projects: list[UUID | None] = list(user.memberships.values_list("project", flat=True))
     for project_id in projects or [None]:
         record(verb, user, actor=actor, project_id=project_id, **details)
-
-
-def note_viewed(study: Study, post_ids: Iterable[int], *, actor: User) -> None:
-    if posts := sorted(post_ids):
-        record("posts.viewed", study, actor=actor, project_id=study.project_id, posts=posts)

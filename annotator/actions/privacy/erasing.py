@@ -23,10 +23,8 @@ from annotator.models import (
     Item,
     Post,
     Project,
-    Split,
     Study,
     Tombstone,
-    TrainedModel,
     User,
 )
 from annotator.models.privacy.encryption import pseudonym_of
@@ -99,10 +97,6 @@ def _erase(
     actor: User | None,
     author: Author | None = None,
 ) -> Erasure:
-    if not hasattr(TrainedModel, "redact") and posts.filter(split=Split.TRAIN).exists():
-        TrainedModel.objects.filter(study__project=project, recipe="best").update(
-            saw_erased_posts=True
-        )
     ids = list(posts.values_list("pk", flat=True))
     items = Item.objects.filter(post__in=posts).values("pk")
     downloads = downloads_in(Event.objects.filter(item_id__in=items))

@@ -4,7 +4,6 @@ from collections import Counter, deque
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from functools import partial
-from itertools import batched
 from typing import Any
 from uuid import UUID
 
@@ -12,8 +11,7 @@ import pgtrigger
 from django.db.models import CASCADE, Model, QuerySet
 
 from annotator.domain.privacy.masking import hidden, mask_runs, overlaid, pieces_of
-from annotator.models import Author, Embedding, Item, Post
-from annotator.models.learning.embeddings import StoredVectors
+from annotator.models import Author, Item, Post
 from annotator.models.privacy.derived import Redaction, declarations
 from annotator.models.privacy.freshness import count_redaction
 from annotator.models.privacy.masks import EarlierMasks
@@ -34,9 +32,6 @@ def begin_redaction(
     for model, declared in declarations().items():
         if redact := getattr(model, "redact", None):
             removed[declared.counted_as] += redact(redaction)
-    if not hasattr(Embedding, "redact"):
-        for texts in batched(redaction.texts(), 5000):
-            removed["embeddings"] += StoredVectors(project_id).forget(texts)
     count_redaction(project_id)
     return redaction, removed
 

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from annotator.access import Right
-from annotator.actions.privacy.audit import note_viewed
+from annotator.actions.privacy.audit import record
 from annotator.models import Study, User
 from annotator.queries.privacy.showing import Reader, present_reader
 
@@ -13,4 +13,5 @@ def showing_posts(user: User, study: Study, right: Right) -> Iterator[None]:
     reader = Reader(user, study, right)
     with present_reader.set(reader):
         yield
-    note_viewed(study, reader.seen, actor=user)
+    if posts := sorted(reader.seen):
+        record("posts.viewed", study, actor=user, project_id=study.project_id, posts=posts)
