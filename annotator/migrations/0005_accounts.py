@@ -13,7 +13,6 @@ LINKS_AND_REMOVALS = """
         WHERE member.project_id = link.project_id AND user_id = link.created_by_id
             AND role = 'admin' AND member.is_active AND account.is_active);
     UPDATE annotator_membership SET removed_at = now() WHERE NOT is_active;
-    SET CONSTRAINTS ALL DEFERRED;
 """
 
 

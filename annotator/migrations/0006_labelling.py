@@ -131,5 +131,6 @@ class Migration(migrations.Migration):
                 ),
             ),
         ),
+        migrations.RunSQL("SET CONSTRAINTS ALL IMMEDIATE"),
         migrations.RunPython(fill_in, migrations.RunPython.noop),
     ]

@@ -181,6 +181,8 @@ def restore_backup(archive: Archive, progress: Watcher) -> None:
         for name, last in manifest["sequences"].items():
             cursor.execute("SELECT setval(%s, %s)", [name, last])
         _restore_files(archive)
+        # A migration cannot alter a table on which an earlier one has left checks waiting.
+        cursor.execute("SET CONSTRAINTS ALL IMMEDIATE")
         call_command("migrate", verbosity=0, skip_checks=True)
         call_command("createcachetable", verbosity=0)
         backup = Backup.objects.create(
