@@ -94,12 +94,14 @@ def fit_heads(
     weights: np.ndarray,
     borrowed: np.ndarray | None = None,
     start: np.ndarray | None = None,
+    ngrams_of: LinearHeads | None = None,
 ) -> Fit:
     """Fit all heads at once.
 
     `borrowed` marks examples from outside the project. They get a bias of their own, so they
     teach what a label looks like without teaching how common it is. `start` holds another model's
-    log-odds for the examples: the heads then learn only where it is wrong.
+    log-odds for the examples: the heads then learn only where it is wrong. With `ngrams_of`, they
+    use the same n-grams as those heads, and can stand beside them.
     """
     from scipy.optimize import minimize
     from scipy.special import expit
@@ -109,7 +111,11 @@ def fit_heads(
     present, known = task.conditional_truth(examples)
     targets, importance = present.astype(np.float32), (known * weights[:, None]).astype(np.float32)
     counts = count_ngrams([example.text.text for example in examples])
-    columns, idf = vocabulary(counts, MOST_WEIGHTS // len(task.keys))
+    columns, idf = (
+        (ngrams_of.columns, ngrams_of.idf)
+        if ngrams_of
+        else vocabulary(counts, MOST_WEIGHTS // len(task.keys))
+    )
     ngrams = tf_idf(counts, columns, idf) * np.float32(spread.ngrams)
     centre = np.average(vectors, axis=0, weights=weights)
     dense = np.column_stack(

@@ -20,7 +20,7 @@ def starter_heads(task: Task) -> StarterHeads:
     """A project may have added labels, of which the starter knows nothing, or retired some."""
     assert task.starter
     known = [key if key in SCHEME_KEYS[task.starter] else "" for key in task.keys]
-    return shipped_heads().only(known, reads_posts=task.starter != "abcd")
+    return shipped_heads().only(known, reads_posts=task.starter == "distortions")
 
 
 def starter_rule(task: Task) -> Rule:

@@ -10,14 +10,17 @@ from scipy.optimize import minimize
 from inference.classifiers.decisions import sigmoid
 from inference.classifiers.linear import LinearHeads, Spread, fit_heads
 from inference.classifiers.starter_heads import StarterHeads
-from inference.classifiers.task import Example, Text, parent_of
+from inference.classifiers.task import Example, Task, Text, parent_of
 from inference.encoders.adapters import Adapter
 from inference.encoders.embeddings import VectorCache, embed
 from inference.encoders.folding import folded
 from inference.rebuild.corpus import TASK, examples, posts
 from inference.screen.kinds import COLUMNS, DESPAIR, RISK
+from inference.screen.statements import EXAMPLES_FOLDER, statements
 from inference.weights.keys import ABCD, DISTORTIONS, HIGH
 
+# How grave a risk is turns on particular words, such as a means, which the embedding blurs.
+HIGH_SPREAD = Spread(embedding=1, ngrams=6)
 NGRAM_SPREAD = Spread(embedding=0, ngrams=6, selectivity=0.5)
 # Of the screen's log-odds, so that a joke about dying ranks below a wish.
 DESPAIR_SHARE = 0.15
@@ -67,8 +70,24 @@ def calibrated(
         embedding_weights=(weights * on_encoder) @ mix,
         bias=(bias * on_encoder + ngrams.bias * on_ngrams + shift) @ mix,
     )
+    _refit_high(heads, adapter, cache)
     alone = StarterHeads(adapter, TASK.keys, heads, np.zeros((2, *mix.shape), np.float32))
     return replace(alone, context=_context(alone, cache))
+
+
+def _refit_high(heads: LinearHeads, adapter: Adapter, cache: VectorCache) -> None:
+    """From its own examples alone: among all the rest, `high` comes to mean any risk at all."""
+    own, column = statements(EXAMPLES_FOLDER, "suicide-risk"), TASK.keys.index(HIGH)
+    high = fit_heads(
+        Task((HIGH,)),
+        [Example(Text(folded(one.text)), one.marks) for one in own],
+        embed([one.text for one in own], cache, adapter=adapter),
+        HIGH_SPREAD,
+        weights=np.ones(len(own)),
+        ngrams_of=heads,
+    ).heads
+    for part in ("ngram_weights", "embedding_weights", "bias"):
+        getattr(heads, part)[..., column] = getattr(high, part)[..., 0]
 
 
 def _context(starter: StarterHeads, cache: VectorCache) -> np.ndarray:
