@@ -22,7 +22,6 @@ from annotator.formats.posts.records import (
     cell_text,
 )
 from annotator.formats.posts.rows import RowReader
-from annotator.formats.posts.sources import DAMAGE as DAMAGE
 from annotator.formats.posts.sources import Source, guarded, sources_in
 
 SAMPLE_ROWS = 1000
