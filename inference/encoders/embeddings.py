@@ -77,7 +77,8 @@ def embed(
         progress(start, len(missing))
         keys, chunk = zip(*missing[start : start + CHUNK], strict=True)
         fresh = {key: row.tobytes() for key, row in zip(keys, _encode(chunk, adapter), strict=True)}
-        cache.put(fresh)
+        # A missing neighbour is an empty text. It is no post's, so no erasure would reach it.
+        cache.put({key: fresh[key] for key, text in zip(keys, chunk, strict=True) if text})
         vectors |= fresh
     return np.stack([np.frombuffer(vectors[digest], np.float32) for digest in digests])
 
