@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from itertools import product
-from typing import Any, TypedDict
+from typing import NotRequired, TypedDict, cast
 
 import numpy as np
 from scipy import sparse
@@ -16,6 +16,55 @@ LISTED = 20
 MEASURES = ("precision", "recall", "f1")
 
 Labellings = Sequence[Sequence[str]]
+
+
+class Measures(TypedDict):
+    """Each interval is 95%, from resampling groups."""
+
+    support: int
+    predicted: int
+    precision: float
+    precision_interval: list[float]
+    recall: float
+    recall_interval: list[float]
+    f1: float
+    f1_interval: list[float]
+
+
+class Confusion(TypedDict):
+    label: str
+    taken_for: str
+    count: int
+
+
+class Calibration(TypedDict):
+    error: float
+    bins: list[dict[str, float]]
+
+
+class WrongDecision(TypedDict):
+    row: NotRequired[int]  # The example's position, which a study turns into its item and unit.
+    item: NotRequired[int]
+    unit: NotRequired[int]
+    missed: list[str]
+    extra: list[str]
+    confidence: float
+
+
+class Evaluation(TypedDict):
+    texts: int
+    groups: int
+    micro_f1: float
+    macro_f1: float  # Over the labels that were present or predicted.
+    exact_match: float
+    overall: Measures
+    parents: Measures
+    children: Measures | None  # None for a flat task.
+    labels: dict[str, Measures]
+    confusions: list[Confusion]
+    calibration: Calibration
+    worst_errors: list[WrongDecision]
+    early: NotRequired[dict[str, object]]  # For timelines.
 
 
 class Comparison(TypedDict):
@@ -32,18 +81,13 @@ class Comparison(TypedDict):
 
 def evaluate(
     task: Task, examples: Sequence[Example], scores: np.ndarray, predicted: Labellings
-) -> dict[str, Any]:
-    """Judge scores (a column for each of the task's keys) and the labels decided from them.
-
-    `overall`, `parents`, `children` (None for a flat task) and each of `labels` hold `support`,
-    `predicted`, and `precision`, `recall` and `f1`, each with a 95% `…_interval` from resampling
-    groups. `macro_f1` averages the labels that were present or predicted.
-    """
+) -> Evaluation:
+    """Judge scores (a column for each of the task's keys) and the labels decided from them."""
     present, known = task.truth(examples)
     chosen = task.matrix([set(keys) for keys in predicted]) & known
     counts, resampled = _counts(present, chosen, group_numbers(examples))
 
-    def figures(columns: Sequence[int]) -> dict[str, Any]:
+    def figures(columns: Sequence[int]) -> Measures:
         return _figures(counts[:, columns].sum(axis=-1), resampled[..., columns].sum(axis=-1))
 
     labels = {key: figures([column]) for column, key in enumerate(task.keys)}
@@ -122,18 +166,18 @@ def _interval(draws: np.ndarray) -> list[float]:
     return np.percentile(draws, [2.5, 97.5]).tolist() if len(draws) else [0.0, 1.0]
 
 
-def _figures(counts: np.ndarray, resampled: np.ndarray) -> dict[str, Any]:
-    figures: dict[str, Any] = {"support": int(counts[2]), "predicted": int(counts[1])}
+def _figures(counts: np.ndarray, resampled: np.ndarray) -> Measures:
+    figures: dict[str, object] = {"support": int(counts[2]), "predicted": int(counts[1])}
     # A resample that misses a rare label says nothing about it.
     defined = (resampled[1] > 0, resampled[2] > 0, resampled[1] + resampled[2] > 0)
     for name, value, draws, kept in zip(
         MEASURES, _measures(counts), _measures(resampled), defined, strict=True
     ):
         figures |= {name: float(value), f"{name}_interval": _interval(draws[kept])}
-    return figures
+    return cast(Measures, figures)
 
 
-def _confusions(task: Task, present: np.ndarray, chosen: np.ndarray) -> list[dict[str, Any]]:
+def _confusions(task: Task, present: np.ndarray, chosen: np.ndarray) -> list[Confusion]:
     """Count the labels that were missed in favour of a sibling, commonest first."""
     pairs: Counter[tuple[str, str]] = Counter()
     for family in task.families.values():
@@ -146,7 +190,7 @@ def _confusions(task: Task, present: np.ndarray, chosen: np.ndarray) -> list[dic
     ]
 
 
-def _calibration(present: np.ndarray, scores: np.ndarray) -> dict[str, Any]:
+def _calibration(present: np.ndarray, scores: np.ndarray) -> Calibration:
     """Among scores near 0.8, is the label there 80% of the time? `error` is the mean gap."""
     places = np.minimum(scores * CALIBRATION_BINS, CALIBRATION_BINS - 1).astype(int)
     bins = [
@@ -165,8 +209,8 @@ def _calibration(present: np.ndarray, scores: np.ndarray) -> dict[str, Any]:
 
 def _worst_errors(
     task: Task, present: np.ndarray, chosen: np.ndarray, scores: np.ndarray
-) -> list[dict[str, Any]]:
-    """The wrong decisions that the model was surest of. `row` is the example's position."""
+) -> list[WrongDecision]:
+    """The wrong decisions that the model was surest of."""
     confidence = (np.abs(scores - present) * (present != chosen)).max(axis=1)
     keys = np.array(task.keys)
     return [

@@ -73,6 +73,7 @@ def untimed(model):
 
 @pytest.fixture
 def server(db, settings, monkeypatch):
+    settings.WHITENOISE_MAX_AGE = 3600
     shared, application = connections["default"], WSGIHandler()
 
     def answer(environ, start):
@@ -81,7 +82,6 @@ def server(db, settings, monkeypatch):
             with closing(application(environ, start)) as response:
                 return [b"".join(response)]
 
-    settings.ALLOWED_HOSTS = ["127.0.0.1"]
     shared.inc_thread_sharing()
     monkeypatch.setattr(shared, "close_if_unusable_or_obsolete", lambda: None)
     with make_server("127.0.0.1", 0, answer, Server, Quiet) as server:
@@ -99,10 +99,10 @@ def faults_of(server, tabs, path, at, nth, name):
     typed = form.evaluate(PREPARE, TYPED)
     stale_form.evaluate(PREPARE, TYPED)
 
-    first.route("**/still-here/", lambda route: route.abort())
+    first.context.set_offline(True)
     form.locator(BUTTONS).nth(nth).evaluate("(button) => button.click()")
     expect(first.get_by_text("Not sent: Pathways cannot be reached")).to_be_visible()
-    first.unroute_all()
+    first.context.set_offline(False)
     if typed:
         first.reload()
         if form.evaluate(PREPARE) != TYPED:
@@ -145,4 +145,5 @@ def test_no_form_loses_what_was_typed_or_acts_twice(server, new_page, study, ada
                     with server.undoing():
                         found = faults_of(server, own, path, at, nth, name)
                         faults += [f"{route}, {name}: {fault}" for fault in found]
-    assert faults == [] and len(tried) > 40
+    assert not faults, "\n".join(faults)
+    assert len(tried) > 40

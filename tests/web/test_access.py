@@ -1,4 +1,6 @@
 import re
+from io import BytesIO
+from zipfile import ZipFile
 
 from django.test import Client
 from django.urls import get_resolver, reverse
@@ -118,6 +120,14 @@ def test_every_route_outside_a_study_has_a_stated_rule_too(study, ada, jia, sara
             ), name
 
 
+def words_of(response):
+    """A Word file's packing holds a clock."""
+    content = response.getvalue()
+    if content.startswith(b"PK"):
+        content = ZipFile(BytesIO(content)).read("word/document.xml")
+    return content.decode()
+
+
 def test_no_door_reveals_a_peers_labels_early(study, ada, jia, jon, sara):
     """Whatever the first rater answers, the second is sent the same bytes, whatever their role."""
     item = ada.adds_post(study, "I want to die. I fail at everything.")
@@ -152,9 +162,9 @@ def test_no_door_reveals_a_peers_labels_early(study, ada, jia, jon, sara):
             for rest in IN_STUDY
             if "uuid" not in rest
         ]
-        texts = {
-            path: person.client.get(path).getvalue().decode(errors="replace") for path in pages
-        } | {path: client.get(path).text for path in calls}
+        texts = {path: words_of(person.client.get(path)) for path in pages} | {
+            path: client.get(path).text for path in calls
+        }
         # Tokens and clocks differ, and a senior may know that an answer was revised.
         return {
             path: re.sub(

@@ -9,7 +9,6 @@ from typing import TypedDict
 from django.utils.translation import gettext_noop
 
 from annotator.domain.errors import Refusal
-from annotator.domain.posts.sentences import sentence_spans
 from annotator.domain.studies.schemes import SchemeTree
 from annotator.formats.posts.records import NEEDS_AUTHOR, BadRow, Record, Rejection
 from annotator.models import TrainedModel
@@ -18,6 +17,7 @@ from annotator.pipelines.learning.classifying import classifier_of, score_posts
 from annotator.pipelines.privacy.masking import masked_texts
 from inference.classifiers import Classifier
 from inference.classifiers.decisions import sigmoid
+from inference.sentences import sentence_spans
 from inference.timelines.messages import first_alarm, joined
 
 BATCH = 200

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from annotator.domain.posts.languages import language_of
-from annotator.domain.posts.sentences import sentences_of
 from annotator.formats.datasets.rows import PostRow
 from annotator.formats.datasets.writers.training_sets import summary_pairs
 from annotator.models import Item, Split, Study, TrainedModel
@@ -27,6 +26,7 @@ from inference.classifiers.evaluation import evaluate
 from inference.language_models.labelling import settled_reply
 from inference.language_models.requests import BadReply, Request, answer_in
 from inference.language_models.summarising import signed_reply, summary_request
+from inference.sentences import sentences_of
 
 Purpose, Recipe = TrainedModel.Purpose, TrainedModel.Recipe
 UNLABELLED_POSTS = 4000

@@ -15,7 +15,7 @@ from annotator.pipelines.learning.training.metering import metered
 from annotator.pipelines.operations.running import Run
 from annotator.queries.datasets import study_rows
 from inference.classifiers import Classifier
-from inference.classifiers.evaluation import Comparison, compare, evaluate
+from inference.classifiers.evaluation import Comparison, Evaluation, compare, evaluate
 from inference.classifiers.suspects import suspect_labels
 from inference.classifiers.task import texts_of
 from inference.timelines.metrics import early_figures
@@ -34,7 +34,7 @@ class Doubted(TypedDict):
     url: str
 
 
-def test_figures(classifier: Classifier, units: Units, study: Study) -> dict[str, Any] | None:
+def test_figures(classifier: Classifier, units: Units, study: Study) -> Evaluation | None:
     if not units.examples:
         return None
     scores = classifier.predict_proba(texts_of(units.examples), StoredVectors(study.project_id))
@@ -46,7 +46,7 @@ def test_figures(classifier: Classifier, units: Units, study: Study) -> dict[str
     return figures
 
 
-def _early_figures(classifier: Classifier, units: Units) -> dict[str, Any]:
+def _early_figures(classifier: Classifier, units: Units) -> dict[str, object]:
     """With no cache, so that the energy is that of reading each message for the first time."""
     cost: dict[str, Any] = {}
     with metered(cost):

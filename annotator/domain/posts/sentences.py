@@ -1,1 +1,0 @@
-from inference.sentences import *  # noqa: F403
