@@ -225,6 +225,7 @@ def test_whatever_shows_a_post_is_audited_and_honours_an_opt_out(item, study, ad
 def test_undoing_an_import_clears_what_derives_from_it(study, ada):
     ada.adds_post(study, OPEN)
     work_off(models=True)
+    StoredVectors(study.project_id).forget([""])  # It stands for a missing neighbour.
     assert Embedding.objects.exists()
     undo_import(study.imports.get(), actor=ada.user)
     assert not Embedding.objects.exists() and not marked_tables()
