@@ -70,7 +70,7 @@ class Takeover(Endpoint):
         take_flag(flag, seen_as=Flag.State.ACKNOWLEDGED, actor=user)
 
 
-class Reopening(Endpoint):
+class FlagReopening(Endpoint):
     @operation(Right.TRIAGE)
     def post(self, user: User, study: Study, flag_id: int) -> None:
         """Take a closed flag, to record another outcome. The earlier one stays in its history."""
@@ -175,7 +175,7 @@ IN_STUDY = {
     "/flags": Flags,
     "/flags/<int:flag_id>/acknowledgement": Acknowledgement,
     "/flags/<int:flag_id>/outcome": Outcome,
-    "/flags/<int:flag_id>/reopening": Reopening,
+    "/flags/<int:flag_id>/reopening": FlagReopening,
     "/flags/<int:flag_id>/takeover": Takeover,
     "/safeguards": Safeguards,
     "/screen": Screening,
