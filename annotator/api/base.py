@@ -87,7 +87,7 @@ def operation(
         @wraps(method)
         def answer(view: Endpoint, request: Any, study_id: Any = None, **path: Any) -> Any:
             subject = [access_study(request.user, study_id, right)] if right else []
-            with showing_posts(request.user, *subject, right) if right else nullcontext():
+            with showing_posts(request.user, subject[0], right) if right else nullcontext():
                 return respond(view, request, subject, path)
 
         def respond(view: Endpoint, request: Any, subject: list[Study], path: Any) -> Any:

@@ -1,4 +1,4 @@
-from typing import Any, TypedDict
+from typing import Any, TypedDict, cast
 
 from django.conf import settings
 from django.db import transaction
@@ -195,7 +195,7 @@ class Imports(Endpoint):
             study,
             file.name,
             file.chunks(),
-            options=Options(**options) | uploaded_gold(study, gold),
+            options=cast(Options, options) | uploaded_gold(study, gold),
             actor=user,
         )
         return start_import(batch, {}, is_dry_run=is_dry_run, actor=user)

@@ -1,7 +1,7 @@
 """What the commands share: their flags for a study, progress on stderr, and one result."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -93,7 +93,9 @@ class PathwaysCommand(BaseCommand):
     def reading(self, given: dict[str, Any]) -> Reading:
         return Reading(wants_labels=False, **self.reading_options(given))  # type: ignore[misc]
 
-    def write_rows(self, rows: Iterable[dict[str, Any]], total: int, given: dict[str, Any]) -> None:
+    def write_rows(
+        self, rows: Iterable[Mapping[str, object]], total: int, given: dict[str, Any]
+    ) -> None:
         with replacing(given["output"]) as draft:
             write_lines(tqdm(rows, total=total, delay=0.5, mininterval=0.5, unit=""), draft)
         if given["json"]:

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import migrations, models
 from django.db.models.functions import Now
 
@@ -8,10 +10,10 @@ def serial() -> models.BigAutoField:
     )
 
 
-def link(model: str, related_name: str, **options: bool) -> models.ForeignKey:
+def link(model: str, related_name: str, **options: Any) -> models.ForeignKey:
     return models.ForeignKey(
         f"annotator.{model}", models.CASCADE, related_name=related_name, **options
-    )  # type: ignore[arg-type]
+    )
 
 
 class Migration(migrations.Migration):

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import models
 
 from annotator.models.labelling.items import Item
@@ -19,7 +21,7 @@ class Analysis(models.Model):
 
     study = models.ForeignKey(Study, models.CASCADE, db_index=False, related_name="analyses")
     kind = models.CharField(max_length=10, choices=Kind)
-    figures = models.JSONField(null=True)
+    figures: Any = models.JSONField(null=True)  # Its shape goes by `kind`.
     content = models.BinaryField(null=True)
     stamp = models.TextField()  # How the study stood when it was made.
     counted_at = models.DateTimeField()

@@ -79,7 +79,9 @@ def _as_timelines(rows: Iterator[PostRow], is_final_only: bool) -> Iterator[Post
                     "raters": [],
                     "units": [row["units"][0] | {"labels": []}],
                 }
-                yield _with_posts(unrated, [post for post in posts if post.pk > last_seen], None)
+                yield _with_posts(
+                    unrated, [post for post in posts if post.pk > (last_seen or 0)], None
+                )
 
 
 def _with_posts(row: PostRow, posts: list[Post], onset: int | None) -> PostRow:
@@ -118,7 +120,11 @@ def _post_rows(study: Study, is_final_only: bool, shows_open_answers: bool) -> I
         status = "labelled" if answer[0] else "skipped"
         return {"rater": f"rater-{rater}", "status": status, "labels": labels, "chains": chains}
 
-    values = {"study": study.pk, "is_final_only": is_final_only, "is_timeline": study.is_timeline}
+    values: dict[str, Any] = {
+        "study": study.pk,
+        "is_final_only": is_final_only,
+        "is_timeline": study.is_timeline,
+    }
     with connection.chunked_cursor() as cursor:
         cursor.execute(_POSTS, values)
         while batch := cursor.fetchmany(2000):

@@ -86,7 +86,8 @@ class _Deletion:
     def delete(self, model: type[Model], column: str | None, keys: str) -> None:
         meta = model._meta
         statement = f'DELETE FROM "{meta.db_table}" WHERE "{column}" IN (TABLE {keys})'
-        if not (links := list(get_candidate_relations_to_delete(meta))):
+        links: list[Any] = list(get_candidate_relations_to_delete(meta))
+        if not links:
             self._cursor.execute(statement)
             self.counts[model] += self._cursor.rowcount
             return

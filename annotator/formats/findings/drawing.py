@@ -148,9 +148,10 @@ def _heat_map(heat_map: HeatMap) -> Canvas:
     axes = canvas.subplots()
     shares = [[cell.bar["share"] if cell.bar else math.nan for cell in row.cells] for row in rows]
     mesh = axes.pcolormesh(shares, cmap="Blues", vmin=0, edgecolors="white")
+    darkest = mesh.get_clim()[1]
     for y, row in enumerate(rows):
         for x, cell in enumerate(row.cells):
-            colour = "white" if shares[y][x] > 0.55 * (mesh.norm.vmax or 1) else INK
+            colour = "white" if shares[y][x] > 0.55 * darkest else INK
             axes.text(x + 0.5, y + 0.5, cell.text, ha="center", va="center", color=colour, size=7)
     columns = [_wrapped(cell.text, 28) for cell in head[1:]]
     axes.set_xticks(

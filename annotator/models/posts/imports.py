@@ -1,9 +1,10 @@
-from typing import Any, TypedDict
+from typing import TypedDict
 from uuid import uuid4
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from annotator.domain.errors import RefusalDocument
 from annotator.models.accounts.people import User
 from annotator.models.operations.files import StoredFile
 from annotator.models.operations.jobs import Job
@@ -48,7 +49,7 @@ class Findings(TypedDict, total=False):
     passed_over: list[str]
     speakers: list[tuple[str, int]]  # With their number of turns.
     posts: list[PreviewedPost]
-    rejections: list[dict[str, Any]]  # Refusals, as documents.
+    rejections: list[RefusalDocument]
 
 
 class Import(models.Model):

@@ -28,6 +28,9 @@ class Batch(models.Model):
     due_on = models.DateField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
+    size: int  # These two come with `counted_batches`.
+    settled: int
+
     from_posts = FromPosts(unrelated="name stratum")
 
     @property

@@ -78,7 +78,8 @@ def _out_of_sample(run: Run, corpus: Corpus) -> tuple[NDArray, NDArray[np.bool_]
         for rows in batched(np.flatnonzero(fold == held), BATCH):
             run.progress(done, len(fold))
             posts = {
-                row: _units(study, item.post.text) for row, item in _items(study, corpus, rows)
+                row: _units(study, item.post.text)
+                for row, item in _items(study, corpus, list(map(int, rows)))
             }
             texts = [text for post in posts.values() for text in texts_in_context(post)]
             owner = np.repeat(list(posts), list(map(len, posts.values())))

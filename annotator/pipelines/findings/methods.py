@@ -118,8 +118,8 @@ def _rating(work: WorkDone) -> Iterator[str]:
         ),
     }
     for way, sentence in ways.items():
-        if posts := work["ways"].get(way):
-            yield sentence % {"count": count(posts)}
+        if settled := work["ways"].get(way):
+            yield sentence % {"count": count(settled)}
 
 
 def _coefficient(figure: Mapping[str, Any]) -> Cell:

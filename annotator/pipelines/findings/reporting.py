@@ -36,7 +36,7 @@ def report_of(study: Study, findings: Analysis, agreement: Analysis) -> bytes:
         f"{study.project}: {_('Findings')}",
         f"{study.title} · {date_format(timezone.localdate(findings.counted_at))}",
         [how, agreed, *_results(study, findings), *appendix],
-        get_language(),
+        get_language() or "en",
     )
 
 

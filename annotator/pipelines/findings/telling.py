@@ -174,7 +174,7 @@ class Teller:
             }
             for top in sorted(leaves, key=lambda one: -one["posts"]["share"])[:1]
         ]
-        sizes = {name: count(findings[name]) for name in ("posts", "authors", "corpus")}  # type: ignore[literal-required]
+        sizes = {name: count(findings[name]) for name in ("posts", "authors", "corpus")}
         if findings["posts"] < findings["corpus"]:
             says.append(
                 _(

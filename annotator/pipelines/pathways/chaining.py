@@ -67,11 +67,11 @@ def learn_chains(study: Study, rows: Iterable[PostRow], folder: Path) -> ChainFi
     """Fit on a frozen dataset's training part, and keep the result if validation prefers it."""
     splits: dict[str, list[Example]] = {"train": [], "validation": [], "test": []}
     for row in rows:
-        if row.get("chains") and len(splits[row["split"]]) < MOST_TO_LEARN_FROM:
+        if (told := row.get("chains")) and len(splits[row["split"]]) < MOST_TO_LEARN_FROM:
             spans = [(unit["start"], unit["end"]) for unit in row["units"]]
             labels = [unit["labels"] for unit in row["units"]]
             post, units = _labelled(Pathway.of(row["text"], spans, labels))
-            chains = [[at for at, unit in enumerate(units) if unit in own] for own in row["chains"]]
+            chains = [[at for at, unit in enumerate(units) if unit in own] for own in told]
             if is_searched(post):
                 splits[row["split"]].append(Example(post, chains))
     training, validation, test = splits.values()

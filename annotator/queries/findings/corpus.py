@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from typing import Any
 from uuid import UUID
 
 import orjson
@@ -65,7 +66,7 @@ def _entries(study: Study, columns: Sequence[str], states: list[str]) -> Iterato
             stories and [frozenset(key for unit, key in placed if unit in one) for one in stories],
         )
 
-    values = {
+    values: dict[str, Any] = {
         "study": study.pk,
         "columns": list(columns),
         "states": states,

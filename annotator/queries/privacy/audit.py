@@ -53,7 +53,7 @@ def matching_events(study: Study, filters: AuditFilters) -> QuerySet[Event]:
     if filters.topic:
         events = events.filter(verb__in=TOPICS[filters.topic].split())
     if filters.actor:
-        events = events.filter(actor=filters.actor)
+        events = events.filter(actor__pk=filters.actor)
     if filters.item:
         events = events.filter(_about_item(study, filters.item))
     for day, lookup, hour in (

@@ -98,7 +98,7 @@ def _tree(data: Any, entries: list[Entry], project: Project | None) -> SchemeTre
             "title": base.title if base and title == local(base.title) else title,
             "level": data.get("level", "post"),
             "multiple": bool(data.get("multiple")) and data.get("level") != "timeline",
-            "labels": list(label_documents(written, get_language()[:2], base)),
+            "labels": list(label_documents(written, (get_language() or "en")[:2], base)),
         }
     )
 
@@ -113,7 +113,7 @@ def _edited(data: Any, entries: list[Entry]) -> list[Entry]:
         data.update(
             base=base.name, title=local(base.title), level=base.level, multiple=base.multiple
         )
-        return entries_of(base, get_language())
+        return entries_of(base, get_language() or "en")
     if "remove" in data:
         return [entry for at, entry in enumerate(entries) if at != number_in(data, "remove")]
     return entries + [Entry()] * ("add" in data)

@@ -3,8 +3,9 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
 import yaml
 
@@ -96,7 +97,7 @@ def write_paddlenlp(export: Export, path: Path) -> None:
             (path / f"{stem}.json").unlink()
 
 
-def summary_pairs(post: Row) -> Iterator[tuple[str, str]]:
+def summary_pairs(post: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     """Yield what each signed or imported summary rests on, and the summary."""
     for summary in post["summaries"]:
         part = summary["part"]

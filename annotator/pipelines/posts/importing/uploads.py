@@ -9,7 +9,7 @@ from django.utils import translation
 from django.utils.translation import gettext
 
 from annotator.actions.operations.files import remove_unlisted_files
-from annotator.domain.errors import Refusal, gettext_noop, worded
+from annotator.domain.errors import Refusal, RefusalDocument, gettext_noop, worded
 from annotator.formats.datasets.writers.tables import escaped
 from annotator.formats.posts.records import BadRow, Rejection
 from annotator.formats.sealed import unsealed
@@ -30,7 +30,7 @@ def run_upload(run: Run, import_id: str, is_dry_run: bool) -> dict[str, Any]:
     if batch.state != Import.State.PENDING:  # Stored by an attempt that died before saying so.
         return batch.counts | {"url": url}
     language = batch.created_by.language if batch.created_by else settings.LANGUAGE_CODE
-    first_rejections: list[dict[str, Any]] = []
+    first_rejections: list[RefusalDocument] = []
     with (
         batch.upload.open() as sealed,
         files.unmasked_copy(unsealed(sealed, settings.ENCRYPTION_KEY, str(batch.pk))) as path,
