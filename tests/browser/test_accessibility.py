@@ -30,7 +30,7 @@ def test_axe_finds_nothing_serious_on_any_page_in_light_or_dark(opens, study, ad
                 if one["impact"] in ("serious", "critical")
             ]
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), name
-    assert found == []
+    assert not found, "\n".join(map(str, found))
 
 
 def test_a_pathway_prints_on_one_page_marked_as_a_draft(opens, study, ada, jia, jon, sara):

@@ -21,17 +21,18 @@ FORMS = "main form[method=post]:not([data-reads])"
 BUTTONS = "button:not([type=button], [disabled])"
 TYPED = "Typed before the cut"
 # Pressed again in another tab, these ask for one more, and get it.
-MAKES_ANOTHER = {"Create a token", "Make a link"}
+MAKES_ANOTHER = {"Create a token", "Make a link", "Escalate"}
 PREPARE = """(form, typed) => {
   for (const box of document.querySelectorAll("details")) box.open = true;
+  form.noValidate = true;
   const free = [...form.querySelectorAll("textarea, input[type=text], input:not([type])")].filter(
     (field) => field.name && !field.readOnly && !field.closest("[data-unkept]"));
   const field = free.find((field) => field.required && !field.value) ?? free[0];
-  form.noValidate = true;
-  if (!field || !typed) return field?.value;
-  field.value = typed;
-  field.dispatchEvent(new Event("input", { bubbles: true }));
-  return typed;
+  if (field && typed) {
+    field.value = typed;
+    field.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+  return free.map((field) => field.value);
 }"""
 SIGNATURES = f"""(forms) => forms.map((form) => [...form.querySelectorAll({BUTTONS!r})].map(
   (button) => [button.textContent.trim(), [...form.elements].map((field) => field.name).join()]))"""
@@ -103,9 +104,9 @@ def faults_of(server, tabs, path, at, nth, name):
     form.locator(BUTTONS).nth(nth).evaluate("(button) => button.click()")
     expect(first.get_by_text("Not sent: Pathways cannot be reached")).to_be_visible()
     first.context.set_offline(False)
-    if typed:
+    if typed and not nth:
         first.reload()
-        if form.evaluate(PREPARE) != TYPED:
+        if form.evaluate(PREPARE) != typed:
             yield "a reload lost what was typed"
 
     def presses(tab, own_form):

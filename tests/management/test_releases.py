@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from inference.encoders.hub import machine_cache
 from tests.cast import read_lines
 from tests.hospital import eventually
 from tests.serving import database_of, migrated, run, serving
@@ -62,6 +63,7 @@ def test_a_version_1_home_opens_whole_and_its_waiting_job_is_done(release, monke
             assert new["labels"] == old["labels"]
             assert new["scores"] == pytest.approx(old["scores"], abs=0.05)
 
+        Path("cache").symlink_to(machine_cache())
         monkeypatch.setenv("PATHWAYS_CACHE", "cache")
         with serving(home, "--only", "web", "scheduler", "default", leaves_database=True):
             eventually(lambda: value(database, WAITING) == "done")

@@ -75,7 +75,9 @@ def as_svg(figure: Figure, *, with_links: bool = False) -> str:
             )
         if element.tag == f"{{{SVG}}}a":
             address = element.get("{http://www.w3.org/1999/xlink}href", "")
-            element.attrib = {"href": address, "tabindex": "-1"} if with_links else {}
+            # For the pointer only: the table beside a figure has the same links, with words.
+            link = {"href": address, "tabindex": "-1", "aria-hidden": "true"}
+            element.attrib = link if with_links else {}
             element.tag = element.tag if with_links else f"{{{SVG}}}g"
     return ElementTree.tostring(root, "unicode")
 
