@@ -38,7 +38,7 @@ def test_a_team_moves_to_a_server_and_works_through_faults(tmp_path, new_page):
         page.get_by_label("Email").fill("ada@example.invalid")
         page.get_by_label("Password").fill(PASSWORD)
         page.get_by_role("button", name="Sign in").click()
-        page.get_by_text("API tokens").click()
+        page.get_by_text("API tokens", exact=True).click()
         page.get_by_label("What it is for").fill("test")
         page.get_by_label("Rights").select_option("write")
         page.get_by_role("button", name="Create a token").click()
