@@ -33,11 +33,6 @@ class Batch(models.Model):
 
     from_posts = FromPosts(unrelated="name stratum")
 
-    @property
-    def is_random(self) -> bool:
-        """Only such a batch supports a claim about the corpus."""
-        return self.method != self.Method.SEARCH
-
 
 class UnreadLanguage(models.Model):
     """A member is given no post in this language."""
